@@ -1,0 +1,125 @@
+package value
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"strings"
+)
+
+// Outcome says how a call ended.
+type Outcome string
+
+// The outcomes. Skipped and Missing are derived and never stored.
+const (
+	Returned     Outcome = "value"
+	Exception    Outcome = "exception"
+	Timeout      Outcome = "timeout"
+	Crash        Outcome = "crash"
+	CompileError Outcome = "compile-error"
+	Skipped      Outcome = "skipped"
+	Missing      Outcome = "missing"
+)
+
+// Output is what one row of a sheet produced, or is expected to produce.
+type Output struct {
+	Outcome Outcome `json:"outcome"`
+	// Text is a value's canonical text, an exception's "Type: message", or the
+	// cause of a crash or compile error.
+	Text string `json:"value,omitempty"`
+}
+
+// Output returns v as the result of a call.
+func (v Value) Output() Output { return Output{Outcome: Returned, Text: v.String()} }
+
+// Raised returns the output of a call that threw.
+func Raised(kind, message string) Output {
+	if message != "" {
+		kind += ": " + message
+	}
+	return Output{Outcome: Exception, Text: kind}
+}
+
+// ExceptionType returns an exception's type, without its message.
+func (o Output) ExceptionType() string {
+	kind, _, _ := strings.Cut(o.Text, ": ")
+	return kind
+}
+
+// Observed reports whether o is a result rather than the absence of one.
+func (o Output) Observed() bool { return o.Outcome != Missing && o.Outcome != Skipped }
+
+// String spells o as a user would type it into an oracle.
+func (o Output) String() string {
+	switch o.Outcome {
+	case Returned:
+		return o.Text
+	case Exception:
+		return "!" + o.Text
+	}
+	return string(o.Outcome)
+}
+
+// Key is equal for two outputs exactly when they count as the same behaviour:
+// numbers by mathematical value, objects by their fields, exceptions by type,
+// and the other outcomes by their name alone.
+func (o Output) Key() string {
+	switch o.Outcome {
+	case Returned:
+		// Only floats and objects have more than one text.
+		if strings.ContainsAny(o.Text, ".e{") {
+			if v, err := Parse(o.Text); err == nil {
+				return "=" + v.normal().String()
+			}
+		}
+		return "=" + o.Text
+	case Exception:
+		return "!" + o.ExceptionType()
+	}
+	return string(o.Outcome)
+}
+
+// Accepts reports whether got meets the expectation o. That is equality, except
+// that an expected exception may leave out its package.
+func (o Output) Accepts(got Output) bool {
+	if o.Outcome == Exception && got.Outcome == Exception {
+		return strings.HasSuffix("."+got.ExceptionType(), "."+o.ExceptionType())
+	}
+	return o == got || o.Key() == got.Key()
+}
+
+// normal picks one value from each class of equal values.
+func (v Value) normal() Value {
+	if v.Kind == Float {
+		if whole, ok := v.Integer(); ok {
+			return whole
+		}
+	}
+	if len(v.Items) == 0 {
+		return v
+	}
+	items := make([]Value, len(v.Items))
+	for i, item := range v.Items {
+		items[i] = item.normal()
+	}
+	v.Items = items
+	if v.Kind == Complex && items[1].Text == "0" {
+		return items[0]
+	}
+	if v.Kind == Object {
+		v.Text = "object"
+	}
+	return v
+}
+
+// Integer returns the integer that equals the number v, if there is one.
+func (v Value) Integer() (Value, bool) {
+	if v.Kind != Float || math.IsInf(v.Number, 0) || v.Number != math.Trunc(v.Number) {
+		return v, v.Kind == Int
+	}
+	if math.Abs(v.Number) < 1<<62 {
+		return Value{Kind: Int, Text: fmt.Sprint(int64(v.Number))}, true
+	}
+	n, _ := big.NewFloat(v.Number).Int(nil)
+	return Value{Kind: Int, Text: n.String()}, true
+}
