@@ -1,0 +1,189 @@
+// Package format moves outside files into and out of a cube.
+//
+// Import recognises each file by its content or name and merges it in the
+// caller's transaction, so that a bad file leaves the cube as it was. Study
+// folders, sheets and sources become cube.Study values. LASSO exports are
+// staged in DuckDB and joined in bulk. ExportLASSO writes that format back.
+package format
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"srmlab/cube"
+)
+
+// Options steer an import.
+type Options struct {
+	// Abstraction names the one that loose sheets, calls and sources belong to.
+	Abstraction string
+	// Tags are given to every imported system.
+	Tags map[string]string
+}
+
+// Report is what an import did.
+type Report struct {
+	Abstractions, Tests, Systems cube.Count
+	// Observations count the rows of cells.
+	Observations               cube.Count
+	Expectations, Measurements int
+	Warnings                   []string
+}
+
+// Import merges files and folders into the cube.
+func Import(tx *cube.Tx, paths []string, options Options) (Report, error) {
+	im := importer{tx: tx, Options: options}
+	var files []file
+	for _, path := range paths {
+		f, err := onDisk(path)
+		if err != nil {
+			return Report{}, err
+		}
+		files = append(files, f)
+	}
+	err := im.all(files)
+	return im.report, err
+}
+
+// ImportFS merges a file system that holds study folders into the cube.
+func ImportFS(tx *cube.Tx, fsys fs.FS) (Report, error) {
+	im := importer{tx: tx}
+	err := im.all([]file{{fsys: fsys, name: ".", dir: true}})
+	return im.report, err
+}
+
+type importer struct {
+	Options
+	tx     *cube.Tx
+	report Report
+}
+
+func (im *importer) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(im.report.Warnings, text) {
+		im.report.Warnings = append(im.report.Warnings, text)
+	}
+}
+
+// all imports folders and exports as it meets them, and the loose files last,
+// when the abstractions that they may belong to are known.
+func (im *importer) all(files []file) error {
+	var loose parts
+	for _, f := range files {
+		var err error
+		if f.dir {
+			err = im.folder(f, &loose)
+		} else {
+			err = im.file(f, &loose)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return im.loose(loose)
+}
+
+var errNothing = errors.New("this folder holds nothing to import; a study folder has interface.lql, calls.txt, sheets/ or systems/")
+
+// folder imports a study folder, or else the study folders and data files in it.
+func (im *importer) folder(dir file, loose *parts) error {
+	entries, err := dir.entries()
+	if err != nil {
+		return err
+	}
+	if isStudy(entries) {
+		return im.study(dir, entries)
+	}
+	found := false
+	for _, f := range entries {
+		switch {
+		case f.dir:
+			err = im.folder(f, loose)
+		case slices.Contains(dataExtensions, f.extension()) || im.Abstraction != "" && languages[f.extension()] != "":
+			err = im.file(f, loose)
+		default:
+			continue
+		}
+		if err != nil && !errors.Is(err, errNothing) {
+			return err
+		}
+		found = found || err == nil
+	}
+	if !found {
+		return dir.fault(errNothing)
+	}
+	return nil
+}
+
+var (
+	sheetExtensions = []string{".csv", ".tsv", ".xlsx", ".jsonl"}
+	dataExtensions  = append([]string{".parquet", ".lql"}, sheetExtensions...)
+)
+
+// file imports a LASSO export, or adds any other file to the loose parts.
+func (im *importer) file(f file, loose *parts) error {
+	switch extension := f.extension(); {
+	case languages[extension] != "":
+		return loose.addSystem(f, f.base())
+	case extension == ".lql":
+		return loose.addInterface(f)
+	case extension == cube.Extension:
+		return f.fault(errors.New("a cube cannot be imported; open it, or export it first"))
+	}
+	in, err := f.open()
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	head, _ := in.Peek(sniffSize)
+	switch {
+	case bytes.HasPrefix(head, []byte("PAR1")):
+		return f.fault(im.lassoParquet(f, in))
+	case f.extension() == ".parquet":
+		return f.fault(errors.New("this is not a Parquet file, or its start is damaged"))
+	case isLassoCSV(head):
+		return f.fault(im.lassoCSV(f, in))
+	case f.extension() == ".txt":
+		return loose.addCalls(f, in)
+	}
+	return loose.addSheets(f, f.stem(), in)
+}
+
+func (im *importer) merge(studies []*cube.Study) error {
+	for _, s := range studies {
+		for i := range s.Systems {
+			system := &s.Systems[i]
+			for key, text := range im.Tags {
+				if system.Tags == nil {
+					system.Tags = map[string]string{}
+				}
+				system.Tags[key] = text
+			}
+		}
+	}
+	changes, err := im.tx.Merge(studies)
+	for total, count := range map[*cube.Count]cube.Count{
+		&im.report.Abstractions: changes.Abstractions, &im.report.Tests: changes.Tests, &im.report.Systems: changes.Systems,
+	} {
+		total.Added += count.Added
+		total.Changed += count.Changed
+		total.Removed += count.Removed
+	}
+	im.report.Expectations += changes.Expectations
+	return err
+}
+
+func onDisk(path string) (file, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return file{}, file{shown: path}.fault(err)
+	}
+	absolute, err := filepath.Abs(path)
+	name := strings.TrimPrefix(filepath.ToSlash(absolute), "/")
+	return file{fsys: os.DirFS("/"), name: name, shown: path, disk: absolute, dir: info.IsDir()}, err
+}

@@ -1,0 +1,142 @@
+package format
+
+import (
+	"database/sql/driver"
+	"fmt"
+
+	"srmlab/cube"
+	"srmlab/cube/internal/duck"
+	"srmlab/cube/value"
+)
+
+// repetitionAction starts the ACTIONID under which srmlab exports the
+// observations that it made itself. Their repetition follows.
+const repetitionAction = "repetition-"
+
+// isOutput is the condition that a staged row is an observation.
+const isOutput = realSystem + ` AND "type" = 'value' AND x <= 0`
+
+// store joins the staged rows to their ids and merges them into the cube.
+func (li *lassoImport) store() error {
+	if err := li.internOutputs(); err != nil {
+		return err
+	}
+	li.internSetups()
+	li.sql.Exec(`CREATE TEMP VIEW located AS
+		SELECT l.*, a.id AS abstraction_id, t.id AS test_id, s.id AS system_id, u.id AS setup, u.turn,
+			nullif(TRY_CAST(regexp_extract(action, '^` + repetitionAction + `(\d{1,4})$', 1) AS INTEGER), 0) AS stated
+		FROM lasso l JOIN srm_abstraction a ON a.name = l.abstraction JOIN lasso_setup u USING (execution, action)
+		LEFT JOIN lasso_test t USING (abstraction, sheet, execution)
+		LEFT JOIN lasso_system s USING (abstraction, system, variant, adapter)`)
+	if err := li.storeObservations(); err != nil {
+		return err
+	}
+	li.storeRecords()
+	li.sql.Exec(`INSERT INTO srm_presence SELECT abstraction_id, system_id, environment FROM located WHERE system_id IS NOT NULL
+			EXCEPT SELECT * FROM srm_presence;
+		DROP VIEW located; DROP TABLE lasso; DROP TABLE lasso_test; DROP TABLE lasso_system; DROP TABLE lasso_setup; DROP TABLE lasso_output`)
+	return li.sql.Err()
+}
+
+func (li *lassoImport) internOutputs() (err error) {
+	var spellings []lassoValue
+	var outputs []value.Output
+	var v lassoValue
+	var line int
+	li.sql.Each(`SELECT "value", raw, kind, min(line) FROM lasso WHERE `+isOutput+" GROUP BY ALL ORDER BY min(line)", nil,
+		[]any{&v.value, &v.raw, &v.kind, &line}, func() {
+			o, fault := v.decode()
+			if fault != nil && err == nil {
+				err = li.fault(line, fault)
+			}
+			spellings, outputs = append(spellings, v), append(outputs, o)
+		})
+	if err != nil {
+		return err
+	}
+	ids := li.tx.Intern(outputs)
+	li.sql.Exec(`CREATE TEMP TABLE lasso_output ("value" VARCHAR, raw VARCHAR, kind VARCHAR, output INTEGER)`)
+	li.sql.Append("temp.lasso_output", func(add func(...driver.Value)) {
+		for i, v := range spellings {
+			add(v.value, v.raw, v.kind, ids[i])
+		}
+	})
+	return nil
+}
+
+func (li *lassoImport) internSetups() {
+	var setups []cube.Setup
+	var s cube.Setup
+	li.sql.Each("SELECT execution, action FROM lasso GROUP BY ALL ORDER BY min(line) FILTER ("+isOutput+"), min(line)", nil,
+		[]any{&s.Execution, &s.Action}, func() { setups = append(setups, s) })
+	ids := li.tx.InternSetups(setups)
+	li.sql.Exec("CREATE TEMP TABLE lasso_setup (execution VARCHAR, action VARCHAR, id INTEGER, turn INTEGER)")
+	li.sql.Append("temp.lasso_setup", func(add func(...driver.Value)) {
+		for turn, s := range setups {
+			add(s.Execution, s.Action, ids[s], turn)
+		}
+	})
+}
+
+// storeObservations places each run of a cell in a repetition: the one that it
+// states, or has from an earlier import, or else the next. An observation that
+// is already there is left alone, and one that differs is made stale.
+func (li *lassoImport) storeObservations() error {
+	const cell = "environment, test, system"
+	li.sql.Exec(`
+		CREATE TEMP TABLE incoming AS
+		SELECT abstraction_id AS abstraction, environment, test_id AS test, system_id AS system, setup, turn, stated, y + 1 AS step,
+			min(output) AS output, max(output) AS other, max(nanoseconds) AS nanoseconds, min(line) AS first, max(line) AS last
+		FROM located JOIN lasso_output USING ("value", raw, kind) WHERE ` + isOutput + ` GROUP BY ALL;
+
+		CREATE TEMP TABLE present AS
+		SELECT ` + cell + `, repetition, step, setup, output FROM srm_observation
+		WHERE NOT stale AND abstraction IN (SELECT abstraction FROM incoming);
+
+		CREATE TEMP TABLE placed AS
+		WITH repeated AS (SELECT DISTINCT ` + cell + `, true AS repeated FROM incoming GROUP BY ` + cell + `, step HAVING count(*) > 1),
+		earlier AS (SELECT ` + cell + `, setup, min(repetition) AS earlier FROM present GROUP BY ALL),
+		taken AS (
+			SELECT ` + cell + `, max(repetition) AS taken FROM (
+				SELECT ` + cell + `, repetition FROM present UNION ALL SELECT ` + cell + `, stated FROM incoming WHERE stated IS NOT NULL
+			) GROUP BY ALL),
+		ranked AS (
+			SELECT ` + cell + `, setup, row_number() OVER (PARTITION BY ` + cell + ` ORDER BY turn) AS rank
+			FROM (SELECT DISTINCT ` + cell + `, setup, turn FROM incoming JOIN repeated USING (` + cell + `) WHERE stated IS NULL)
+			ANTI JOIN earlier USING (` + cell + `, setup))
+		SELECT incoming.*, coalesce(stated, earlier, coalesce(taken, 0) + coalesce(rank, 1)) AS repetition
+		FROM incoming LEFT JOIN earlier USING (` + cell + `, setup) LEFT JOIN taken USING (` + cell + `)
+		LEFT JOIN ranked USING (` + cell + `, setup)`)
+	var first, last int
+	li.sql.Each(`SELECT min(first), max(last) FROM placed GROUP BY `+cell+`, repetition, step
+		HAVING min(output) <> max(other) ORDER BY 2 LIMIT 1`, nil, []any{&first, &last}, func() {})
+	if last > 0 {
+		return li.fault(last, fmt.Errorf("its value contradicts %s %d, which is for the same system, sheet and row", li.unit, first))
+	}
+	changed := li.sql.Exec(`UPDATE srm_observation o SET stale = true FROM placed p
+		WHERE (o.environment, o.test, o.system, o.repetition, o.step) = (p.environment, p.test, p.system, p.repetition, p.step)
+			AND NOT o.stale AND o.output <> p.output`)
+	added := li.sql.Exec(`INSERT INTO srm_observation (abstraction, ` + cell + `, repetition, step, output, setup, stale, nanoseconds)
+		SELECT abstraction, ` + cell + `, repetition, step, output, min(setup), false, max(nanoseconds)
+		FROM placed ANTI JOIN present USING (` + cell + `, repetition, step, output) GROUP BY ALL ORDER BY ALL`)
+	li.sql.Exec("DROP TABLE incoming; DROP TABLE present; DROP TABLE placed")
+	li.report.Observations.Added += added - changed
+	li.report.Observations.Changed += changed
+	return nil
+}
+
+// storeRecords keeps every other row, known or not, except the calls in
+// srmlab's own exports, which repeat their sheets.
+func (li *lassoImport) storeRecords() {
+	const key = `abstraction, environment, system, setup, sheet, x, y, "type", "value"`
+	li.sql.Exec(`CREATE TEMP TABLE fresh AS
+		SELECT * FROM (
+			SELECT DISTINCT abstraction_id AS abstraction, environment, test_id AS test, coalesce(system_id, 0) AS system, setup,
+				sheet, x, y, "type", "value"
+			FROM located WHERE NOT ("type" = 'value' AND x <= 0) AND "type" NOT IN ('interface', 'stimulussheet', '` + presenceType + `')
+				AND stated IS NULL
+		) ANTI JOIN (SELECT * REPLACE (coalesce(system, 0) AS system) FROM srm_record) USING (` + key + `);
+		INSERT INTO srm_record SELECT * REPLACE (nullif(system, 0) AS system) FROM fresh ORDER BY abstraction, system`)
+	li.report.Measurements += duck.One[int](li.sql, `SELECT count(*) FROM fresh WHERE "type" NOT IN ('op', 'service', 'input_value')`)
+	li.sql.Exec("DROP TABLE fresh")
+}

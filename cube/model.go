@@ -1,0 +1,129 @@
+// Package cube stores a stimulus response hypercube in one DuckDB file.
+//
+// A cube records what code did and judges nothing. Its abstractions have tests
+// and systems; an observation is the output of one row of one test on one
+// system, in one environment and repetition. Outputs are interned. Nothing is
+// overwritten: editing a test or system retires it in favour of a new version,
+// and an observation that no longer applies is marked stale.
+//
+// All changes go through Update, one transaction each. Read returns a
+// consistent Snapshot of some abstractions for package query to analyse.
+package cube
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+
+	"srmlab/cube/sheet"
+	"srmlab/cube/value"
+)
+
+// ID identifies a row of one of the cube's tables. The zero ID is none.
+type ID = int32
+
+const (
+	// DefaultOracle is filled from the tests' own expectations.
+	DefaultOracle = "expected"
+	// DefaultEnvironment holds the observations that name no other.
+	DefaultEnvironment = "default"
+	// TimeoutsBeforeSkip is the number of timeouts, in test order, after which
+	// a system's cells that have not run are skipped.
+	TimeoutsBeforeSkip = 3
+)
+
+// Origin says how a test or system came into the cube.
+type Origin string
+
+// The origins.
+const (
+	Imported Origin = "imported" // from a sheet or source file
+	Recorded Origin = "recorded" // from another tool's observations
+	Typed    Origin = "typed"
+)
+
+// Abstraction is a piece of functionality.
+type Abstraction struct {
+	ID   ID
+	Name string
+	LQL  string
+	// Environment is the one that is shown and run unless another is chosen.
+	Environment string
+}
+
+// Interface returns the parsed LQL, or the zero Interface if there is none.
+func (a Abstraction) Interface() sheet.Interface {
+	in, err := sheet.ParseLQL(a.LQL)
+	if err != nil {
+		return sheet.Interface{}
+	}
+	return in
+}
+
+// Test is one version of a named sheet.
+type Test struct {
+	ID     ID
+	Name   string
+	Origin Origin
+	Digest string   // of the stimulus
+	Calls  []string // a label for each row, cut to a readable length
+	// Sheet is read only on request.
+	Sheet sheet.Sheet
+}
+
+// System is one version of a named implementation.
+type System struct {
+	ID     ID
+	Name   string
+	Label  string // short, for a column's header
+	Origin Origin
+	Sample int // the position in its input, from 0
+	Tags   map[string]string
+	// Language and Digest are empty for a system that has no source.
+	Language string
+	Digest   string
+	// Source is given to Merge, and read back through Tx.Sources.
+	Source string
+}
+
+// Setup is how observations were made: by a runtime under limits, or, for
+// recorded ones, in another tool's execution and action.
+type Setup struct {
+	Runtime   string `json:"runtime,omitempty"`
+	Limits    string `json:"limits,omitempty"`
+	Execution string `json:"execution,omitempty"`
+	Action    string `json:"action,omitempty"`
+}
+
+// Cell locates one run of a test on a system.
+type Cell struct {
+	Abstraction, Test, System ID
+	Environment               string
+	Repetition                int // from 1
+}
+
+// Result is everything observed on one row of a sheet.
+type Result struct {
+	value.Output
+	Printed string `json:"printed,omitempty"`
+	// Changed describes the arguments that the call changed, such as D1 = [4,5].
+	Changed string        `json:"changed,omitempty"`
+	Time    time.Duration `json:"nanoseconds,omitempty"`
+	PeakKB  int64         `json:"peak_kb,omitempty"`
+}
+
+// Execution is a filled cell, with a result for each row.
+type Execution struct {
+	Cell
+	Setup Setup
+	Rows  []Result
+}
+
+func digest(parts ...string) string {
+	h := sha256.New()
+	for _, part := range parts {
+		h.Write([]byte(part))
+		h.Write([]byte{0})
+	}
+	return hex.EncodeToString(h.Sum(nil)[:16])
+}

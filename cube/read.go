@@ -1,0 +1,188 @@
+package cube
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"srmlab/cube/internal/duck"
+	"srmlab/cube/value"
+)
+
+// Selection says what to read.
+type Selection struct {
+	// Abstractions are all of them if nil.
+	Abstractions []ID
+	// Environment is each abstraction's own if empty.
+	Environment string
+	// Sheets asks for the tests' sheets as well as their labels.
+	Sheets bool
+}
+
+// Snapshot is a consistent copy of part of a cube.
+type Snapshot struct {
+	Slices  []*Slice
+	Oracles []string
+	Outputs map[ID]value.Output
+	Setups  map[ID]Setup
+}
+
+// Slice is one abstraction in one environment, which its Environment names.
+type Slice struct {
+	Abstraction
+	// Environments lists all that the abstraction has, its own first.
+	Environments []string
+	Tests        []Test
+	Systems      []System
+	// Observations and Expectations may belong to retired tests and systems.
+	Observations []Observation
+	Expectations []Expectation
+}
+
+// Observation is the output of one row of a cell. Row counts from 1.
+type Observation struct {
+	Test, System, Output, Setup ID
+	Repetition, Row             int32
+}
+
+// Expectation is one cell of an oracle.
+type Expectation struct {
+	Oracle            string
+	Abstraction, Test ID
+	Row               int // from 1
+	// Output is nil where a change takes the expectation away.
+	Output *value.Output
+}
+
+// Abstractions lists the cube's abstractions in the order of their import.
+func (tx *Tx) Abstractions() (all []Abstraction) {
+	var a Abstraction
+	tx.sql.Each("SELECT id, name, interface, environment FROM srm_abstraction ORDER BY id", nil,
+		[]any{&a.ID, &a.Name, &a.LQL, &a.Environment}, func() { all = append(all, a) })
+	return all
+}
+
+// Read copies the selected abstractions out of the cube.
+func (tx *Tx) Read(sel Selection) (*Snapshot, error) {
+	r := reader{tx: tx.sql, where: "true", slices: map[ID]*Slice{}}
+	if sel.Abstractions != nil {
+		r.where = duck.In("abstraction", sel.Abstractions)
+	}
+	snap := &Snapshot{Oracles: tx.Oracles(), Setups: tx.setups(), Outputs: map[ID]value.Output{}}
+	for _, a := range tx.Abstractions() {
+		if sel.Abstractions == nil || slices.Contains(sel.Abstractions, a.ID) {
+			r.slices[a.ID] = &Slice{Abstraction: a, Environments: []string{a.Environment}}
+			snap.Slices = append(snap.Slices, r.slices[a.ID])
+		}
+	}
+	present := r.environments(sel.Environment)
+	if err := checkEnvironment(snap.Slices, sel.Environment); err != nil {
+		return nil, err
+	}
+	r.tests(sel.Sheets)
+	r.systems(present)
+	r.observations(sel.Environment)
+	r.outputs(snap.Outputs)
+	r.expectations(snap.Outputs)
+	return snap, tx.sql.Err()
+}
+
+func checkEnvironment(all []*Slice, environment string) error {
+	var known []string
+	for _, s := range all {
+		known = append(known, s.Environments...)
+	}
+	if environment == "" || slices.Contains(known, environment) {
+		return nil
+	}
+	slices.Sort(known)
+	return fmt.Errorf("there is no environment %q; there are: %s", environment, strings.Join(slices.Compact(known), ", "))
+}
+
+type reader struct {
+	tx     *duck.Tx
+	where  string
+	slices map[ID]*Slice
+}
+
+// environments selects one for each slice, and returns the systems in it.
+func (r reader) environments(chosen string) map[ID]bool {
+	if chosen != "" {
+		for _, s := range r.slices {
+			s.Environment = chosen
+		}
+	}
+	present := map[ID]bool{}
+	var abstraction, system ID
+	var environment string
+	r.tx.Each("SELECT abstraction, system, environment FROM srm_presence WHERE "+r.where+" ORDER BY environment", nil,
+		[]any{&abstraction, &system, &environment}, func() {
+			s := r.slices[abstraction]
+			if !slices.Contains(s.Environments, environment) {
+				s.Environments = append(s.Environments, environment)
+			}
+			present[system] = present[system] || environment == s.Environment
+		})
+	return present
+}
+
+func (r reader) tests(sheets bool) {
+	var abstraction ID
+	var t Test
+	var calls, body []byte
+	r.tx.Each(fmt.Sprintf(`SELECT abstraction, id, name, origin, digest, calls, if(%t, sheet, 'null')
+		FROM srm_test WHERE NOT retired AND %s ORDER BY position`, sheets, r.where), nil,
+		[]any{&abstraction, &t.ID, &t.Name, &t.Origin, &t.Digest, &calls, &body}, func() {
+			t.Calls, t.Sheet = nil, nil
+			r.tx.Fail(json.Unmarshal(calls, &t.Calls))
+			r.tx.Fail(json.Unmarshal(body, &t.Sheet))
+			r.slices[abstraction].Tests = append(r.slices[abstraction].Tests, t)
+		})
+}
+
+func (r reader) systems(present map[ID]bool) {
+	var abstraction ID
+	var s System
+	var tags []byte
+	r.tx.Each(`SELECT abstraction, id, name, label, origin, sample, language, digest, tags
+		FROM srm_system WHERE NOT retired AND `+r.where+" ORDER BY position", nil,
+		[]any{&abstraction, &s.ID, &s.Name, &s.Label, &s.Origin, &s.Sample, &s.Language, &s.Digest, &tags}, func() {
+			s.Tags = nil
+			r.tx.Fail(json.Unmarshal(tags, &s.Tags))
+			if s.Digest != "" || present[s.ID] {
+				r.slices[abstraction].Systems = append(r.slices[abstraction].Systems, s)
+			}
+		})
+}
+
+func (r reader) observations(environment string) {
+	var abstraction ID
+	var o Observation
+	r.tx.Each(`SELECT abstraction, test, system, repetition, step, output, setup
+		FROM srm_observation o JOIN srm_abstraction a ON a.id = abstraction
+		WHERE NOT stale AND o.environment = coalesce(?, a.environment) AND `+r.where, []any{duck.OrNull(environment)},
+		[]any{&abstraction, &o.Test, &o.System, &o.Repetition, &o.Row, &o.Output, &o.Setup}, func() {
+			s := r.slices[abstraction]
+			s.Observations = append(s.Observations, o)
+		})
+}
+
+func (r reader) outputs(into map[ID]value.Output) {
+	var id ID
+	var o value.Output
+	r.tx.Each(`SELECT id, outcome, text FROM srm_output WHERE id IN (
+		SELECT output FROM srm_observation WHERE NOT stale AND `+r.where+`
+		UNION ALL SELECT output FROM srm_expectation WHERE `+r.where+")", nil,
+		[]any{&id, &o.Outcome, &o.Text}, func() { into[id] = o })
+}
+
+func (r reader) expectations(outputs map[ID]value.Output) {
+	var e Expectation
+	var output ID
+	r.tx.Each("SELECT name, abstraction, test, step, output FROM srm_expectation JOIN srm_oracle o ON o.id = oracle WHERE "+r.where, nil,
+		[]any{&e.Oracle, &e.Abstraction, &e.Test, &e.Row, &output}, func() {
+			e.Output = new(outputs[output])
+			r.slices[e.Abstraction].Expectations = append(r.slices[e.Abstraction].Expectations, e)
+		})
+}

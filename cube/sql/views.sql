@@ -1,0 +1,58 @@
+-- These views are a promise to users: add columns, and rename or drop none.
+
+CREATE OR REPLACE VIEW abstractions AS
+SELECT name AS abstraction, interface, environment AS default_environment FROM srm_abstraction;
+
+CREATE OR REPLACE VIEW systems AS
+SELECT a.name AS abstraction, s.name AS system, s.label, s.sample, s.origin,
+    nullif(s.language, '') AS language, s.tags::JSON AS tags, c.text AS source
+FROM srm_system s
+JOIN srm_abstraction a ON a.id = s.abstraction
+LEFT JOIN srm_source c ON c.digest = s.digest
+WHERE NOT s.retired;
+
+CREATE OR REPLACE VIEW tests AS
+SELECT a.name AS abstraction, t.name AS test, t.origin, json_array_length(t.calls)::INTEGER AS "rows", t.sheet::JSON AS sheet
+FROM srm_test t
+JOIN srm_abstraction a ON a.id = t.abstraction
+WHERE NOT t.retired;
+
+CREATE OR REPLACE VIEW calls AS
+SELECT a.name AS abstraction, t.name AS test,
+    unnest(range(1, json_array_length(t.calls)::BIGINT + 1))::INTEGER AS "row",
+    unnest(from_json(t.calls, '["VARCHAR"]')) AS call
+FROM srm_test t
+JOIN srm_abstraction a ON a.id = t.abstraction
+WHERE NOT t.retired;
+
+CREATE OR REPLACE VIEW history AS
+SELECT a.name AS abstraction, o.environment, t.name AS test, o.step AS "row", s.name AS system, o.repetition,
+    v.outcome, v.text AS value, o.printed, o.changed, o.nanoseconds, o.peak_kb,
+    nullif(u.runtime, '') AS runtime, nullif(u.limits, '') AS limits, nullif(u.execution, '') AS execution,
+    o.stale OR t.retired OR s.retired AS stale
+FROM srm_observation o
+JOIN srm_abstraction a ON a.id = o.abstraction
+JOIN srm_test t ON t.id = o.test
+JOIN srm_system s ON s.id = o.system
+JOIN srm_output v ON v.id = o.output
+JOIN srm_setup u ON u.id = o.setup;
+
+CREATE OR REPLACE VIEW observations AS
+SELECT * EXCLUDE (stale) FROM history WHERE NOT stale;
+
+CREATE OR REPLACE VIEW expectations AS
+SELECT o.name AS oracle, a.name AS abstraction, t.name AS test, e.step AS "row", v.outcome, v.text AS value
+FROM srm_expectation e
+JOIN srm_oracle o ON o.id = e.oracle
+JOIN srm_abstraction a ON a.id = e.abstraction
+JOIN srm_test t ON t.id = e.test
+JOIN srm_output v ON v.id = e.output
+WHERE NOT t.retired;
+
+CREATE OR REPLACE VIEW measurements AS
+SELECT a.name AS abstraction, r.environment, r.sheet AS test, nullif(r.y + 1, 0) AS "row", s.name AS system,
+    r.type AS measurement, r.value, TRY_CAST(r.value AS DOUBLE) AS number
+FROM srm_record r
+JOIN srm_abstraction a ON a.id = r.abstraction
+LEFT JOIN srm_system s ON s.id = r.system
+WHERE r.type NOT IN ('op', 'service', 'input_value');

@@ -1,0 +1,95 @@
+package query
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// Cluster is a set of systems that behave alike on every row.
+type Cluster struct {
+	Number  int // from 1
+	Systems []int
+}
+
+// cluster groups the systems that have any observation. The largest cluster
+// comes first; ties go by the first name, so that the numbers do not depend on
+// the order in which the systems were added.
+func (m *Matrix) cluster() {
+	type group struct {
+		systems []int
+		first   string
+	}
+	var groups []*group
+	byBehaviour := map[string]*group{}
+	var key []byte
+	for system, s := range m.Systems {
+		column := m.column(system)
+		if !slices.ContainsFunc(column, func(cell int32) bool { return cell > skipped }) {
+			continue
+		}
+		key = m.behaviour(key[:0], column)
+		g := byBehaviour[string(key)]
+		if g == nil {
+			g = &group{first: s.Name}
+			groups, byBehaviour[string(key)] = append(groups, g), g
+		}
+		g.systems, g.first = append(g.systems, system), min(g.first, s.Name)
+	}
+	slices.SortFunc(groups, func(a, b *group) int {
+		return cmp.Or(cmp.Compare(len(b.systems), len(a.systems)), cmp.Compare(a.first, b.first))
+	})
+	m.Clusters, m.clusterOf = make([]Cluster, len(groups)), make([]int, len(m.Systems))
+	for i, g := range groups {
+		m.Clusters[i] = Cluster{Number: i + 1, Systems: g.systems}
+		for _, system := range g.systems {
+			m.clusterOf[system] = i + 1
+		}
+	}
+}
+
+// behaviour appends bytes that are equal for cells that behave alike.
+func (m *Matrix) behaviour(key []byte, cells []int32) []byte {
+	for _, cell := range cells {
+		key = binary.LittleEndian.AppendUint32(key, uint32(m.outputs.class[cell]))
+	}
+	return key
+}
+
+// ClusterOf returns the number of a system's cluster, or 0 if it has no observation.
+func (m *Matrix) ClusterOf(system int) int { return m.clusterOf[system] }
+
+// Observed counts the systems that are in a cluster.
+func (m *Matrix) Observed() (n int) {
+	for _, c := range m.Clusters {
+		n += len(c.Systems)
+	}
+	return n
+}
+
+// Telling returns the rows that tell clusters apart.
+func (m *Matrix) Telling() (rows []int) {
+	representatives := make([]int, len(m.Clusters))
+	for i, c := range m.Clusters {
+		representatives[i] = c.Systems[0]
+	}
+	for row := range m.Rows {
+		if m.Differs(row, representatives) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// Disagreement is the chance that two different systems, drawn at random, are
+// in different clusters.
+func (m *Matrix) Disagreement() float64 {
+	n, alike := m.Observed(), 0
+	if n < 2 {
+		return 0
+	}
+	for _, c := range m.Clusters {
+		alike += len(c.Systems) * (len(c.Systems) - 1)
+	}
+	return 1 - float64(alike)/float64(n*(n-1))
+}
