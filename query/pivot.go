@@ -136,8 +136,8 @@ type folding struct {
 // enter moves along a dimension, and reports whether the view includes that member.
 func (f *folding) enter(d Dimension, name, label string) bool {
 	f.at[d] = Member{name, label}
-	only, fixed := f.Where[d]
-	return !fixed || only == name
+	only := f.Where[d]
+	return only == "" || only == name || only == label
 }
 
 func (f *folding) add(m *Matrix) {

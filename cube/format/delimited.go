@@ -47,9 +47,11 @@ func (r record) column(names ...string) int {
 	})
 }
 
-func csvReader(text io.Reader, separator rune) *csv.Reader {
+// csvReader, if lazy, takes quotes inside a field that has none around it, as
+// LASSO writes {"a":1}.
+func csvReader(text io.Reader, separator rune, lazy bool) *csv.Reader {
 	r := csv.NewReader(text)
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace, r.LazyQuotes = separator, -1, separator != '\t', lazy
 	return r
 }
 
@@ -58,8 +60,7 @@ func csvReader(text io.Reader, separator rune) *csv.Reader {
 func separatorOf(head []byte) rune {
 	best, bestScore := ',', 0
 	for _, separator := range ",;\t" {
-		r := csvReader(bytes.NewReader(head), separator)
-		r.LazyQuotes = true
+		r := csvReader(bytes.NewReader(head), separator, true)
 		score := 0
 		for range 30 {
 			fields, _ := r.Read()
@@ -93,8 +94,7 @@ func delimited(raw io.Reader) (io.Reader, rune) {
 }
 
 // eachRecord calls fn with the rows that hold something.
-func eachRecord(text io.Reader, separator rune, fn func(record) error) error {
-	r := csvReader(text, separator)
+func eachRecord(r *csv.Reader, fn func(record) error) error {
 	for {
 		fields, err := r.Read()
 		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
@@ -126,10 +126,19 @@ func readRecords(raw io.Reader) (records []record, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = eachRecord(bytes.NewReader(data), separator, func(r record) error {
+	collect := func(r record) error {
 		records = append(records, r)
 		return nil
-	})
+	}
+	err = eachRecord(csvReader(bytes.NewReader(data), separator, false), collect)
+	if errors.Is(err, csv.ErrBareQuote) {
+		// A lazy reading is safe unless an open quote has swallowed the next line.
+		records = nil
+		swallowed := func(r record) bool { return strings.Contains(strings.Join(r.fields, ""), "\n") }
+		if eachRecord(csvReader(bytes.NewReader(data), separator, true), collect) == nil && !slices.ContainsFunc(records, swallowed) {
+			return records, nil
+		}
+	}
 	if err == nil || separator != '\t' {
 		return records, err
 	}

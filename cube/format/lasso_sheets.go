@@ -70,7 +70,8 @@ func (li *lassoImport) definitions() (all []*lassoTest, byExecution map[testKey]
 	var line int
 	li.sql.Each(`SELECT abstraction, sheet, execution, coalesce(arg_min("value", line) FILTER ("type" = 'stimulussheet'), '') AS stimulus,
 			coalesce(min(line) FILTER ("type" = 'stimulussheet'), min(line)) AS "at"
-		FROM lasso GROUP BY ALL QUALIFY bool_or(bool_or(y >= 0 OR "type" = 'stimulussheet')) OVER (PARTITION BY abstraction, sheet)
+		FROM lasso GROUP BY abstraction, sheet, execution
+		QUALIFY bool_or(bool_or(y >= 0 OR "type" = 'stimulussheet')) OVER (PARTITION BY abstraction, sheet)
 		ORDER BY stimulus = '', "at"`, nil, []any{&key.abstraction, &key.name, &key.variety, &stimulus, &line}, func() {
 		own, first := testKey{key.abstraction, key.name, stimulus}, testKey{key.abstraction, key.name, ""}
 		t := byStimulus[own]

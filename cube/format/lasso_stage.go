@@ -39,7 +39,7 @@ func isLassoHeader(r record) bool {
 func isLassoCSV(head []byte) bool {
 	found := errors.New("found")
 	text, separator := delimited(bytes.NewReader(head))
-	return errors.Is(eachRecord(text, separator, func(r record) error {
+	return errors.Is(eachRecord(csvReader(text, separator, true), func(r record) error {
 		if isLassoHeader(r) {
 			return found
 		}
@@ -69,7 +69,7 @@ func (im *importer) lassoCSV(f file, in io.Reader) (err error) {
 		var header record
 		row := make([]driver.Value, 1+len(lassoRead))
 		text, separator := delimited(in)
-		err = eachRecord(text, separator, func(r record) (err error) {
+		err = eachRecord(csvReader(text, separator, true), func(r record) (err error) {
 			if isHeader := r.field(0) == header.field(0) || at == nil; isHeader && isLassoHeader(r) {
 				header = r
 				at, err = lassoColumns(r)

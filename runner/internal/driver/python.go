@@ -1,0 +1,54 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+
+	"srmlab/runner/internal/sandbox"
+)
+
+//go:embed python/*.py
+var pythonHarness embed.FS
+
+func pythonFile(name string) string {
+	text, _ := pythonHarness.ReadFile("python/" + name + ".py") // embedded above
+	return string(text)
+}
+
+// findPython asks the interpreter where it really is, which also resolves the
+// shim of a version manager.
+func findPython(ctx context.Context) (Runtime, error) {
+	const advice = "install Python 3.9 or later, or name an interpreter in SRMLAB_PYTHON"
+	name := cmp.Or(os.Getenv("SRMLAB_PYTHON"), "python3")
+	out, err := exec.CommandContext(ctx, name, "-I", "-c", pythonFile("probe")).Output()
+	var found struct {
+		Path, Runtime string
+		Supported     bool
+		Readable      []string
+	}
+	if err == nil {
+		err = json.Unmarshal(out, &found)
+	}
+	if err != nil {
+		return Runtime{}, fmt.Errorf("%s cannot be run (%w); %s", name, err, advice)
+	}
+	if !found.Supported {
+		return Runtime{}, fmt.Errorf("%s is %s; %s", name, found.Runtime, advice)
+	}
+	args := []string{"-s", "-u", "-B", "-X", "utf8", "-c", pythonFile("boot")}
+	for _, module := range []string{"capture", "actuate", "serve"} {
+		args = append(args, module, pythonFile(module))
+	}
+	return Runtime{
+		Version: found.Runtime + ", hash seed 0",
+		program: sandbox.Program{
+			Path: found.Path, Args: args, Readable: found.Readable, Memory: MemoryLimit,
+			Env: []string{"PYTHONHASHSEED=0", "MALLOC_ARENA_MAX=2", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"},
+		},
+	}, nil
+}

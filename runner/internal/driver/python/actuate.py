@@ -1,0 +1,226 @@
+"""Runs one sheet on one system, in a process of its own that then exits."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import random
+import resource
+import signal
+import sys
+import types
+from os import _exit, getpid, write
+from signal import setitimer
+from time import process_time
+from typing import Any, NoReturn
+
+from capture import capture, describe
+
+# CPU seconds for capturing a value, which do not count against the subject.
+CAPTURE_SECONDS = 10
+# Bytes below the hard limit that the subject may not use, so that running out can be reported.
+MEMORY_RESERVE = 128 << 20
+# Separates the text printed during one row from that of the next.
+ROW_MARK = b"\0\x1esrmlab-row\x1e\0"
+
+Row = dict[str, Any]
+
+
+def revive(tagged: dict[str, Any]) -> Any:
+    """Build a fresh argument from the protocol's JSON."""
+    ((tag, body),) = tagged.items()
+    if tag == "int":
+        return int(body, 16)
+    if tag == "float":
+        return float(body)
+    if tag == "complex":
+        return complex(*body)
+    if tag == "bytes":
+        return bytes.fromhex(body)
+    if tag == "tuple":
+        return tuple(body)
+    if tag == "set":
+        return {frozen(item) for item in body}
+    if tag == "map":
+        return {frozen(key): item for key, item in zip(body[::2], body[1::2])}
+    return types.SimpleNamespace(**dict(zip(body[::2], body[1::2])))
+
+
+def frozen(x: Any) -> Any:
+    return frozenset(x) if isinstance(x, set) else x
+
+
+def folded(name: str) -> str:
+    return name.replace("_", "").lower()
+
+
+def spelling(owner: object, name: str) -> str | None:
+    """Return the owner's name for an operation: isEmpty also finds is_empty."""
+    names = dir(owner)
+    if name in names:
+        return name
+    return next((n for n in names if not n.startswith("_") and folded(n) == folded(name)), None)
+
+
+def find_subject(module: types.ModuleType, name: str, operations: set[str]) -> Any:
+    """Return the class, or else the module, that offers the most of the sheet's operations."""
+    classes = {key: v for key, v in vars(module).items() if isinstance(v, type)}
+    named = [v for key, v in classes.items() if folded(key) == folded(name)]
+    own = [v for v in reversed(classes.values()) if v.__module__ == module.__name__]
+    candidates = [*named, module, *own] if operations else [*named, *own, module]
+    if len(candidates) == 1:
+        return module
+    return max(candidates, key=lambda owner: sum(spelling(owner, op) is not None for op in operations))
+
+
+def find_helper(module: types.ModuleType, name: str) -> Any:
+    package, _, last = name.rpartition(".")
+    if package:
+        return getattr(__import__(package, fromlist=[last]), last)
+    return eval(name, vars(module))
+
+
+class Failed:
+    """Stands in the cell of a call that threw. Using it throws the same again."""
+
+    def __init__(self, error: BaseException) -> None:
+        self.error = error.with_traceback(None)
+
+
+class Actuation:
+    """The state of one sheet as it runs."""
+
+    def __init__(self, rows: list[Row], cpu_seconds: float, report: int) -> None:
+        self.rows = rows
+        self.remaining = cpu_seconds
+        self.report = report
+        self.pid = getpid()
+        self.module = types.ModuleType("subject")
+        self.cells: dict[str, Any] = {}
+        self.subjects: tuple[type, ...] = ()
+        self.implicit: Any = None
+        self.memory = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        self.spent = 0.0
+
+    def charged(self, function: Any, *arguments: Any) -> Any:
+        """Call the subject's code under its limits."""
+        if self.memory != resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (self.memory - MEMORY_RESERVE, self.memory))
+        setitimer(signal.ITIMER_PROF, max(self.remaining, 1e-6))
+        start = process_time()
+        try:
+            return function(*arguments)
+        finally:
+            used = process_time() - start
+            if getpid() != self.pid:
+                _exit(0)  # a fork of the subject's has no row to report
+            setitimer(signal.ITIMER_PROF, CAPTURE_SECONDS)
+            resource.setrlimit(resource.RLIMIT_DATA, (self.memory, self.memory))
+            self.spent += used
+            self.remaining -= used
+            if self.remaining < 0:
+                self.end("timeout", "")
+
+    def send(self, result: Row) -> None:
+        data = json.dumps(result).encode() + b"\n"
+        while data:
+            data = data[write(self.report, data) :]
+
+    def end(self, outcome: str, text: str) -> NoReturn:
+        self.send({"outcome": outcome, "value": text})
+        _exit(0)
+
+    def capture(self, x: Any) -> str:
+        return capture(x, self.subjects, self.module)
+
+    def evaluate(self, cell: Row) -> Any:
+        if cell["kind"] == "literal":
+            x = json.loads(cell["text"], object_hook=revive)
+        elif cell["kind"] == "reference":
+            x = self.cells[cell["text"]]
+            if type(x) is Failed:
+                raise x.error
+        else:
+            x = self.charged(eval, cell["text"], {"math": math, **self.cells})
+        self.cells[cell["address"]] = x
+        return x
+
+    def create(self, name: str, target: str, arguments: list[Any]) -> Any:
+        operations = {row["operation"] for row in self.rows if row["on"] == target}
+        subject = find_subject(self.module, name, operations)
+        if subject is self.module:
+            return subject
+        self.subjects += (subject,)
+        return subject(*arguments)
+
+    def call(self, row: Row, target: Any, arguments: list[Any]) -> Any:
+        kind, operation = row["target"]["kind"], row["operation"]
+        if kind == "subject":
+            return self.create(row["target"]["text"], row["address"], arguments)
+        if kind == "helper":
+            return find_helper(self.module, row["target"]["text"])(*arguments)
+        if not kind:
+            if self.implicit is None:
+                self.implicit = self.create("", "", [])
+            target = self.implicit
+        method = getattr(target, operation, None)
+        if method is None:
+            method = getattr(target, spelling(target, operation) or operation)
+        return method(*arguments)
+
+    def perform(self, row: Row, result: Row) -> None:
+        target = self.evaluate(row["target"]) if row["target"]["kind"] not in ("", "subject", "helper") else None
+        arguments = [self.evaluate(cell) for cell in row["arguments"]]
+        mutable = [
+            (cell["address"], x, self.capture(x))
+            for cell, x in zip(row["arguments"], arguments)
+            if type(x) not in (int, float, str, bool, bytes, type(None))
+        ]
+        try:
+            returned = self.cells[row["address"]] = self.charged(self.call, row, target, arguments)
+        finally:
+            after = [(address, before, self.capture(x)) for address, x, before in mutable]
+            result["changed"] = "\n".join(f"{address} = {now[:1000]}" for address, before, now in after if now != before)
+        result.update(outcome="value", value=self.capture(returned))
+
+    def failure(self, error: BaseException) -> Row:
+        if isinstance(error, SystemExit):
+            code = error.code if isinstance(error.code, int) else int(error.code is not None)
+            self.end("crash", f"exit {code}")
+        return {"outcome": "exception", "value": describe(error)}
+
+    def run(self, code: types.CodeType) -> None:
+        sys.modules["subject"] = self.module
+        broken: Row | None = None
+        try:
+            self.charged(exec, code, vars(self.module))
+        except BaseException as error:
+            broken = self.failure(error)
+        marks = os.dup(1) if len(self.rows) > 1 else -1
+        for number, row in enumerate(self.rows):
+            if number:
+                write(marks, ROW_MARK)
+            result: Row = dict(broken or {})
+            try:
+                if not broken:
+                    self.perform(row, result)
+            except BaseException as error:
+                result.update(self.failure(error))
+                self.cells[row["address"]] = Failed(error)
+            result["nanoseconds"], self.spent = int(self.spent * 1e9), 0.0
+            self.send(result)
+
+
+def actuate(code: types.CodeType, request: Row, report: int) -> NoReturn:
+    """Write a line of JSON to the descriptor report for each row, then exit."""
+    status = 70
+    try:
+        # The backstop for a subject that disarms the timer.
+        seconds = math.ceil(request["cpu_seconds"]) + CAPTURE_SECONDS
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+        random.seed(request["seed"])
+        Actuation(request["rows"], request["cpu_seconds"], report).run(code)
+        status = 0
+    finally:
+        _exit(status)

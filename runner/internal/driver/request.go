@@ -1,0 +1,119 @@
+package driver
+
+import (
+	"encoding/hex"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"srmlab/cube/sheet"
+	"srmlab/cube/value"
+)
+
+// request is one sheet for the harness to run. It holds no expectation.
+type request struct {
+	// Source is left out while it is the same as in the last request.
+	Source      *string   `json:"source,omitempty"`
+	Rows        []wireRow `json:"rows"`
+	Seed        int       `json:"seed"`
+	CPUSeconds  float64   `json:"cpu_seconds"`
+	WallSeconds float64   `json:"wall_seconds"`
+}
+
+type wireRow struct {
+	Address   string     `json:"address"`
+	Operation string     `json:"operation"`
+	Target    wireCell   `json:"target"`
+	Arguments []wireCell `json:"arguments"`
+	// On groups the calls on one instance: it is the address of their target, or
+	// "" for the system itself.
+	On *string `json:"on"`
+}
+
+type wireCell struct {
+	Address string     `json:"address"`
+	Kind    sheet.Kind `json:"kind"`
+	// Text is, for a literal, JSON in which each object is one tagged value.
+	Text string `json:"text"`
+}
+
+// Stimulus is a sheet in the form that harnesses take.
+type Stimulus struct{ rows []wireRow }
+
+// Prepare converts a sheet, or says why the runtime cannot run it.
+func Prepare(s sheet.Sheet) (Stimulus, error) {
+	rows := make([]wireRow, len(s))
+	for y, row := range s {
+		cells := make([]wireCell, 1+len(row.Arguments))
+		for x, cell := range append([]sheet.Cell{row.Target}, row.Arguments...) {
+			var err error
+			cells[x] = wireCell{Address: sheet.Address(2+x, y+1), Kind: cell.Kind}
+			if cells[x].Text, err = wireText(cell); err != nil {
+				return Stimulus{}, fmt.Errorf("%s %w", cells[x].Address, err)
+			}
+		}
+		rows[y] = wireRow{Address: sheet.Address(0, y+1), Operation: row.Operation, Target: cells[0], Arguments: cells[1:]}
+		if row.Target.Kind == "" || row.Target.Kind == sheet.Reference {
+			rows[y].On = &row.Target.Text
+		}
+	}
+	return Stimulus{rows}, nil
+}
+
+func wireText(cell sheet.Cell) (string, error) {
+	switch cell.Kind {
+	case sheet.Java:
+		return "", fmt.Errorf("is the Java expression %.40s", cell.Text)
+	case sheet.Parameter:
+		return "", fmt.Errorf("is the parameter %s, which has no value", cell.Text)
+	case sheet.Literal:
+		v, err := value.Parse(cell.Text)
+		if err != nil {
+			return "", err
+		}
+		var out strings.Builder
+		err = writeTagged(&out, v)
+		return out.String(), err
+	}
+	return cell.Text, nil
+}
+
+var tags = map[value.Kind]string{value.Complex: "complex", value.Tuple: "tuple", value.Set: "set", value.Map: "map", value.Object: "object"}
+
+// writeTagged writes what every language reads from JSON exactly as itself, and
+// anything else as {"tag": body}.
+func writeTagged(out *strings.Builder, v value.Value) error {
+	switch v.Kind {
+	case value.Marker:
+		return fmt.Errorf("holds %s, which stands for no particular value", v)
+	case value.Float:
+		fmt.Fprintf(out, `{"float":"%s"}`, v)
+	case value.Bytes:
+		fmt.Fprintf(out, `{"bytes":"%s"}`, hex.EncodeToString([]byte(v.Text)))
+	case value.Int:
+		if len(v.Text) <= 15 {
+			out.WriteString(v.Text)
+		} else {
+			n, _ := new(big.Int).SetString(v.Text, 10)
+			fmt.Fprintf(out, `{"int":"%x"}`, n)
+		}
+	case value.Null, value.Bool, value.String:
+		out.WriteString(v.String())
+	default:
+		if tag := tags[v.Kind]; tag != "" {
+			fmt.Fprintf(out, `{"%s":`, tag)
+			defer out.WriteByte('}')
+		}
+		out.WriteByte('[')
+		for i, item := range v.Items {
+			if i > 0 {
+				out.WriteByte(',')
+			}
+			if err := writeTagged(out, item); err != nil {
+				return err
+			}
+		}
+		out.WriteByte(']')
+	}
+	return nil
+}

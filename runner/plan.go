@@ -1,0 +1,164 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"srmlab/cube"
+	"srmlab/cube/value"
+	"srmlab/runner/internal/driver"
+)
+
+// timeoutSetting remembers a cube's time limit, so that growing it later does
+// not run everything again under the default.
+const timeoutSetting = "timeout"
+
+// plan is the cells that a cube lacks.
+type plan struct {
+	units   []*unit
+	stale   []cube.Cell
+	summary Summary
+}
+
+type planner struct {
+	plan
+	Options
+	ctx      context.Context
+	snap     *cube.Snapshot
+	limits   string
+	runtimes map[string]*driver.Runtime // nil where there is none
+	byKey    map[unitKey]*unit
+	systems  []cube.ID // that lack a cell
+}
+
+type unitKey struct {
+	digest     string
+	repetition int
+}
+
+func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) {
+	snap, err := tx.Read(cube.Selection{Abstractions: options.Abstractions, Sheets: true})
+	if err != nil {
+		return nil, err
+	}
+	p := planner{Options: options, ctx: ctx, snap: snap, runtimes: map[string]*driver.Runtime{}, byKey: map[unitKey]*unit{}}
+	last, _ := time.ParseDuration(tx.Setting(timeoutSetting))
+	p.summary.Timeout = cmp.Or(options.Timeout, last, DefaultTimeout)
+	p.limits = fmt.Sprintf("%s of CPU, %d MiB, harness %d", p.summary.Timeout, driver.MemoryLimit>>20, driver.Revision)
+	if options.NoSandbox {
+		p.limits += ", no sandbox"
+	}
+	for _, s := range snap.Slices {
+		p.addSlice(s)
+	}
+	if len(p.units) > 0 {
+		sources, known := tx.Sources(p.systems...), tx.Known(p.systems)
+		for _, u := range p.units {
+			u.source, u.known = sources[u.digest], known
+		}
+	}
+	return &p.plan, ctx.Err()
+}
+
+func (p *planner) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(p.summary.Warnings, text) {
+		p.summary.Warnings = append(p.summary.Warnings, text)
+	}
+}
+
+func (p *planner) runtime(language string) *driver.Runtime {
+	runtime, tried := p.runtimes[language]
+	if !tried {
+		if found, err := driver.Find(p.ctx, language); err == nil {
+			runtime = &found
+		} else {
+			p.warn("%s systems are not run: %v", language, err)
+		}
+		p.runtimes[language] = runtime
+	}
+	return runtime
+}
+
+func chosen(ids []cube.ID, id cube.ID) bool { return ids == nil || slices.Contains(ids, id) }
+
+type cellKey struct {
+	test, system cube.ID
+	repetition   int32
+}
+
+// state is what the cube holds for a cell.
+type state struct {
+	setup    cube.ID
+	timedOut bool
+}
+
+func (p *planner) addSlice(s *cube.Slice) {
+	states := make(map[cellKey]state, len(s.Observations))
+	for _, o := range s.Observations {
+		key := cellKey{o.Test, o.System, o.Repetition}
+		states[key] = state{o.Setup, states[key].timedOut || p.snap.Outputs[o.Output].Outcome == value.Timeout}
+	}
+	tests := map[cube.ID]*test{}
+	for _, system := range s.Systems {
+		if system.Digest == "" || !chosen(p.Systems, system.ID) || p.runtime(system.Language) == nil {
+			continue
+		}
+		for repetition := 1; repetition <= max(p.Repetitions, 1); repetition++ {
+			p.addColumn(s, system, repetition, states, tests)
+		}
+	}
+}
+
+func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, states map[cellKey]state, tests map[cube.ID]*test) {
+	runtime := p.runtime(system.Language)
+	setup := cube.Setup{Runtime: runtime.Version, Limits: p.limits}
+	c := column{cell: cube.Cell{Abstraction: s.ID, Environment: s.Environment, System: system.ID, Repetition: repetition}}
+	timeouts := 0
+	for _, t := range s.Tests {
+		now, filled := states[cellKey{t.ID, system.ID, int32(repetition)}]
+		made := p.snap.Setups[now.setup]
+		// What another tool recorded is never run again.
+		if filled && (made == setup || made.Runtime == "") || !chosen(p.Tests, t.ID) || len(t.Sheet) == 0 {
+			if now.timedOut {
+				timeouts++
+			}
+			continue
+		}
+		prepared := p.prepare(s, t, tests)
+		if filled {
+			stale := c.cell
+			stale.Test = t.ID
+			p.stale = append(p.stale, stale)
+		}
+		if prepared != nil && (p.Complete || timeouts < cube.TimeoutsBeforeSkip) {
+			c.steps = append(c.steps, step{prepared, timeouts})
+		}
+	}
+	if len(c.steps) == 0 {
+		return
+	}
+	key := unitKey{system.Digest, repetition}
+	if p.byKey[key] == nil {
+		p.byKey[key] = &unit{digest: system.Digest, language: system.Language, repetition: repetition, runtime: *runtime, setup: setup}
+		p.units, p.systems = append(p.units, p.byKey[key]), append(p.systems, system.ID)
+	}
+	p.byKey[key].columns = append(p.byKey[key].columns, c)
+	p.summary.Planned += len(c.steps)
+}
+
+// prepare converts a test once, or returns nil if it cannot run.
+func (p *planner) prepare(s *cube.Slice, t cube.Test, tests map[cube.ID]*test) *test {
+	prepared, tried := tests[t.ID]
+	if !tried {
+		if stimulus, err := driver.Prepare(t.Sheet); err == nil {
+			prepared = &test{id: t.ID, digest: t.Digest, stimulus: stimulus}
+		} else {
+			p.warn("%s: the test %s is not run: %v", s.Name, t.Name, err)
+		}
+		tests[t.ID] = prepared
+	}
+	return prepared
+}

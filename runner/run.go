@@ -1,0 +1,148 @@
+// Package runner is the arena: it fills the cells that a cube lacks.
+//
+// Run plans from a snapshot of the cube, executes in parallel sandboxed workers,
+// and commits results as they come. A cell's identity is its source, stimulus,
+// runtime, limits and repetition. A cell whose identity was ever executed is
+// filled from that result, and a filled cell whose identity changed is stale.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"srmlab/cube"
+	"srmlab/runner/internal/driver"
+	"srmlab/runner/internal/sandbox"
+)
+
+// DefaultTimeout is the CPU time that a sheet may take.
+const DefaultTimeout = time.Second
+
+// Options say what to run and how.
+type Options struct {
+	// Abstractions, Tests and Systems narrow the run. Each is all of them if nil.
+	Abstractions, Tests, Systems []cube.ID
+	// Repetitions is 1 and Jobs the number of cores if zero.
+	Repetitions, Jobs int
+	// Timeout, if zero, is the one that the cube was last run with.
+	Timeout time.Duration
+	// Complete also runs the cells that come after a system's third timeout.
+	Complete bool
+	// DryRun counts the cells as if none timed out, and changes nothing.
+	DryRun    bool
+	NoSandbox bool
+	// Progress, if set, is called after the plan is made and after each commit.
+	Progress func(Summary)
+}
+
+// Summary counts cells: a test on a system in a repetition.
+type Summary struct {
+	// Planned were lacking at the start. Each ends up executed, reused from
+	// identical content, or skipped after timeouts.
+	Planned, Executed, Reused, Skipped int
+	Timeout                            time.Duration
+	// Warnings say why other cells stay missing.
+	Warnings []string
+}
+
+// Done counts the planned cells that have been dealt with.
+func (s Summary) Done() int { return s.Executed + s.Reused + s.Skipped }
+
+// Run executes what is missing. If it fails or is cancelled, the summary counts
+// what was committed before, and another run carries on from there.
+func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
+	var p *plan
+	err := c.View(ctx, func(tx *cube.Tx) (err error) {
+		p, err = makePlan(ctx, tx, options)
+		return err
+	})
+	if err != nil {
+		return Summary{}, err
+	}
+	if options.DryRun {
+		for _, u := range p.units {
+			_ = u.run(options.Complete, pretend, p.summary.count) // pretending cannot fail
+		}
+		return p.summary, nil
+	}
+	if p.summary.Planned == 0 {
+		return p.summary, nil
+	}
+	var box sandbox.Sandbox
+	if !options.NoSandbox {
+		if box, err = sandbox.Strongest(); err != nil {
+			return p.summary, fmt.Errorf("nothing was executed, because the sandbox cannot be set up: %w; "+
+				"pass --no-sandbox only if you trust this code with your files and network", err)
+		}
+	}
+	err = c.Update(ctx, func(tx *cube.Tx) error {
+		tx.MarkStale(p.stale)
+		tx.SetSetting(timeoutSetting, p.summary.Timeout.String())
+		return nil
+	})
+	if err != nil {
+		return p.summary, err
+	}
+	err = execute(ctx, c, p, box, options)
+	return p.summary, err
+}
+
+func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, options Options) error {
+	units := make(chan *unit, len(p.units))
+	for _, u := range p.units {
+		units <- u
+	}
+	close(units)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	workers, ctx := errgroup.WithContext(ctx)
+	filled := make(chan filling, maxBatch)
+	for range min(len(p.units), cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))) {
+		timeout := p.summary.Timeout
+		workers.Go(func() error { return work(ctx, units, filled, box, timeout, options.Complete) })
+	}
+	var workErr error
+	go func() {
+		workErr = workers.Wait()
+		close(filled)
+	}()
+	// Results that have arrived are committed even after a cancellation.
+	if err := commitAll(context.WithoutCancel(ctx), c, filled, &p.summary, options.Progress); err != nil {
+		cancel()
+		for range filled { //nolint:revive // lets the workers finish
+		}
+		return err
+	}
+	return workErr
+}
+
+func work(ctx context.Context, units <-chan *unit, filled chan<- filling, box sandbox.Sandbox, timeout time.Duration, complete bool) error {
+	byLanguage := map[string]*driver.Worker{}
+	defer func() {
+		for _, w := range byLanguage {
+			w.Close()
+		}
+	}()
+	for u := range units {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if byLanguage[u.language] == nil {
+			byLanguage[u.language] = &driver.Worker{Runtime: u.runtime, Sandbox: box}
+		}
+		perform := func(t *test) ([]cube.Result, error) {
+			return byLanguage[u.language].Run(ctx, driver.Job{Source: u.source, Stimulus: t.stimulus, Seed: u.repetition, Timeout: timeout})
+		}
+		if err := u.run(complete, perform, func(f filling) { filled <- f }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pretend(*test) ([]cube.Result, error) { return make([]cube.Result, 1), nil }

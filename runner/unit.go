@@ -1,0 +1,67 @@
+package runner
+
+import (
+	"srmlab/cube"
+	"srmlab/cube/value"
+	"srmlab/runner/internal/driver"
+)
+
+// unit is the work for one source in one repetition. One worker takes it whole,
+// so that identical cells run once and timeouts are counted in test order.
+type unit struct {
+	source, digest, language string
+	repetition               int
+	runtime                  driver.Runtime
+	setup                    cube.Setup
+	columns                  []column
+	// known holds the results of earlier runs. All units share it, and only read it.
+	known map[cube.Identity][]cube.Result
+}
+
+// column is one system's lacking cells, in test order.
+type column struct {
+	cell  cube.Cell // without its test
+	steps []step
+}
+
+type step struct {
+	test *test
+	// timeouts counts those that the cube already has on earlier tests.
+	timeouts int
+}
+
+type test struct {
+	id       cube.ID
+	digest   string
+	stimulus driver.Stimulus
+}
+
+func (u *unit) run(complete bool, perform func(*test) ([]cube.Result, error), emit func(filling)) error {
+	fresh := map[string][]cube.Result{}
+	for _, c := range u.columns {
+		timeouts := 0
+		for _, s := range c.steps {
+			f := filling{Execution: cube.Execution{Cell: c.cell, Setup: u.setup}}
+			f.Test = s.test.id
+			if !complete && s.timeouts+timeouts >= cube.TimeoutsBeforeSkip {
+				emit(f)
+				continue
+			}
+			if f.Rows, f.reused = fresh[s.test.digest]; !f.reused {
+				f.Rows, f.reused = u.known[cube.Identity{System: u.digest, Test: s.test.digest, Setup: u.setup, Repetition: u.repetition}]
+			}
+			if !f.reused {
+				var err error
+				if f.Rows, err = perform(s.test); err != nil {
+					return err
+				}
+				fresh[s.test.digest] = f.Rows
+			}
+			if f.Rows[len(f.Rows)-1].Outcome == value.Timeout {
+				timeouts++
+			}
+			emit(f)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package action
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"srmlab/cube"
+	"srmlab/cube/format"
+)
+
+// ExportRequest writes the scope in LASSO's layout, with its oracle as LASSO's.
+type ExportRequest struct {
+	Scope
+	Path string
+	// As is parquet or csv, with or without lasso- before it. By default the
+	// extension of Path decides.
+	As string
+	// Stream, if set, receives the export instead of Path.
+	Stream io.Writer
+}
+
+// Export writes a file, which appears whole or not at all, and returns its number of rows.
+func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err error) {
+	e, err := req.format()
+	if err != nil {
+		return 0, err
+	}
+	folder := os.TempDir()
+	if req.Stream == nil {
+		if folder, err = filepath.Abs(filepath.Dir(req.Path)); err != nil {
+			return 0, err
+		}
+		if err := s.checkTarget(req.Path); err != nil {
+			return 0, err
+		}
+	}
+	e.Path = filepath.Join(folder, ".srmlab-"+rand.Text()[:8])
+	defer os.Remove(e.Path)
+	err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
+		if names := tx.Oracles(); !slices.Contains(names, e.Oracle) {
+			return unknown("oracle", e.Oracle, names)
+		}
+		if e.Abstractions, err = req.abstractions(tx); err == nil {
+			rows, err = format.ExportLASSO(tx, e)
+		}
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	if req.Stream == nil {
+		return rows, os.Rename(e.Path, req.Path)
+	}
+	f, err := os.Open(e.Path)
+	if err != nil {
+		return 0, err
+	}
+	_, err = io.Copy(req.Stream, f)
+	return rows, errors.Join(err, f.Close())
+}
+
+func (req ExportRequest) format() (format.Export, error) {
+	name, gzipped := strings.CutSuffix(strings.ToLower(req.Path), ".gz")
+	kind := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(req.As), "lasso"), "-")
+	if kind == "" {
+		kind = strings.TrimPrefix(filepath.Ext(name), ".")
+	}
+	if kind != "csv" && (kind != "parquet" || gzipped) {
+		return format.Export{}, fmt.Errorf("%s: an export ends in .parquet, .csv or .csv.gz, or names parquet or csv with --as", req.Path)
+	}
+	return format.Export{CSV: kind == "csv", Gzip: gzipped, Oracle: req.oracle()}, nil
+}
+
+// checkTarget refuses a path at which an export would destroy its own source or a cube.
+func (s *Session) checkTarget(path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("%s: its folder does not exist", path)
+	}
+	target, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // there is nothing to replace
+	}
+	for _, source := range append([]string{s.cube.Path()}, s.sources...) {
+		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
+			return fmt.Errorf("%s is what is being exported; choose another name", path)
+		}
+	}
+	if !target.Mode().IsRegular() || cube.IsCube(path) {
+		return fmt.Errorf("%s is a cube or not a plain file, and is not replaced; choose another name", path)
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"srmlab/cube"
+	"srmlab/cube/format"
+	"srmlab/cube/sheet"
+	"srmlab/query"
+)
+
+// Added is a new row or column.
+type Added struct {
+	Name string
+	// Tests and Systems select its cells for a run.
+	Tests, Systems []cube.ID
+	Warnings       []string
+}
+
+// AddTestRequest adds a test, given as calls on one line or as the cells of a sheet.
+type AddTestRequest struct {
+	Scope
+	// Name is by default the calls themselves.
+	Name  string
+	Calls string
+	Cells [][]string
+}
+
+// AddTest adds a row to a matrix.
+func (s *Session) AddTest(ctx context.Context, req AddTestRequest) (added Added, err error) {
+	err = s.apply(ctx, "new test", func(tx *cube.Tx) (change, error) {
+		m, err := req.matrix(tx)
+		if err != nil {
+			return nil, err
+		}
+		t, err := req.read(sheet.Reader{Interface: m.Interface(), Warn: func(text string) { added.Warnings = append(added.Warnings, text) }})
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(m.Tests, func(old cube.Test) bool { return old.Name == t.Name }) {
+			return nil, fmt.Errorf("%s already has a test %s", m.Name, t.Name)
+		}
+		study := &cube.Study{Abstraction: cube.Abstraction{Name: m.Name}, Tests: []cube.Test{t}}
+		changes, err := tx.Merge([]*cube.Study{study})
+		added.Name, added.Tests = t.Name, []cube.ID{study.Tests[0].ID}
+		return revising(changes.Undo), err
+	})
+	return added, err
+}
+
+func (req AddTestRequest) read(reader sheet.Reader) (t cube.Test, err error) {
+	t = cube.Test{Name: strings.TrimSpace(req.Name), Origin: cube.Typed}
+	if req.Cells == nil {
+		calls, err := sheet.ParseCalls(req.Calls)
+		if err != nil {
+			return t, err
+		}
+		t.Name = cmp.Or(t.Name, sheet.Name(calls))
+		t.Sheet, err = reader.Calls(calls)
+		return t, err
+	}
+	var table [][]string
+	for i, row := range req.Cells {
+		if strings.TrimSpace(strings.Join(row, "")) != "" {
+			table, reader.Numbers = append(table, row), append(reader.Numbers, i+1)
+		}
+	}
+	if t.Sheet, err = reader.Parse(table); err != nil {
+		return t, err
+	}
+	calls := slices.DeleteFunc(t.Sheet.Calls(), func(call string) bool { return query.Row{Call: call}.Creates() })
+	switch {
+	case len(calls) == 0:
+		return t, errors.New("the sheet has no call; put an operation in column B")
+	case t.Sheet.Holds(sheet.Parameter):
+		return t, errors.New("a typed sheet cannot have parameters such as ?p1; give it values")
+	}
+	t.Name = cmp.Or(t.Name, strings.Join(calls, "; "))
+	return t, nil
+}
+
+// AddSystemRequest adds a system, given as a file or as its source.
+type AddSystemRequest struct {
+	Scope
+	Path string
+	// Name implies the language, which is Python if it has no extension.
+	Name, Source string
+}
+
+// AddSystem adds a column to a matrix. A name that is taken gets a number.
+func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Added, err error) {
+	if req.Path != "" {
+		if req.Name = cmp.Or(req.Name, filepath.Base(req.Path)); format.LanguageOf(req.Path) == "" {
+			return added, fmt.Errorf("%s: a system's file ends in .py, .java, .js or .go", req.Path)
+		}
+		if req.Source, err = format.ReadSource(req.Path); err != nil {
+			return added, err
+		}
+	}
+	if req.Name = cmp.Or(strings.TrimSpace(req.Name), "typed"); format.LanguageOf(req.Name) == "" {
+		req.Name += ".py"
+	}
+	if strings.TrimSpace(req.Source) == "" || len(req.Source) > format.MaxSource {
+		return added, fmt.Errorf("the source must have some text, and at most %d MiB", format.MaxSource>>20)
+	}
+	err = s.apply(ctx, "new system", func(tx *cube.Tx) (change, error) {
+		m, err := req.matrix(tx)
+		if err != nil {
+			return nil, err
+		}
+		added.Name = req.Name
+		for n := 2; slices.ContainsFunc(m.Systems, func(old cube.System) bool { return old.Name == added.Name }); n++ {
+			added.Name = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(req.Name, path.Ext(req.Name)), n, path.Ext(req.Name))
+		}
+		study := &cube.Study{Abstraction: cube.Abstraction{Name: m.Name}, Systems: []cube.System{{
+			Name: added.Name, Origin: cube.Typed, Sample: cube.AnySample, Language: format.LanguageOf(req.Name), Source: req.Source,
+		}}}
+		changes, err := tx.Merge([]*cube.Study{study})
+		added.Systems = []cube.ID{study.Systems[0].ID}
+		return revising(changes.Undo), err
+	})
+	return added, err
+}
+
+// RemoveRequest takes tests and systems out of a matrix, by name.
+type RemoveRequest struct {
+	Scope
+	Tests, Systems []string
+}
+
+// Remove retires rows and columns. Their observations stay in the cube's history.
+func (s *Session) Remove(ctx context.Context, req RemoveRequest) error {
+	return s.apply(ctx, "removal of "+some(slices.Concat(req.Tests, req.Systems)), func(tx *cube.Tx) (change, error) {
+		m, err := req.matrix(tx)
+		if err != nil {
+			return nil, err
+		}
+		var tests, systems []cube.ID
+		for _, name := range req.Tests {
+			test, err := findTest(m, name)
+			if err != nil {
+				return nil, err
+			}
+			tests = append(tests, m.Tests[test].ID)
+		}
+		for _, name := range req.Systems {
+			found, err := findSystems(m, name)
+			if err != nil {
+				return nil, err
+			}
+			for _, system := range found {
+				systems = append(systems, m.Systems[system].ID)
+			}
+		}
+		return revising(cube.Retirement(tests, systems))(tx)
+	})
+}

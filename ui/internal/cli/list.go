@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"srmlab/query"
+	"srmlab/ui/internal/action"
+)
+
+type abstractionFlag struct {
+	Abstraction string `short:"a" placeholder:"NAME" help:"An abstraction's name or, failing that, a part of names or a pattern with * and ?."`
+}
+
+type scopeFlags struct {
+	abstractionFlag
+	Environment string `placeholder:"NAME" help:"Another environment than the default, such as an older LASSO export's jacoco."`
+	Repetition  int    `placeholder:"N" help:"The repetition to look at, from 1."`
+}
+
+func (f scopeFlags) Validate() error {
+	if f.Repetition < 0 {
+		return errors.New("--repetition counts from 1")
+	}
+	return nil
+}
+
+func (f scopeFlags) scope(oracle string) action.Scope {
+	return action.Scope{Abstraction: f.Abstraction, Environment: f.Environment, Repetition: f.Repetition, Oracle: oracle}
+}
+
+// listing is what the commands that print rows about a source share.
+type listing struct {
+	Src string `arg:"" help:"A cube, or anything importable."`
+	scopeFlags
+	Oracle string `placeholder:"NAME" default:"expected" help:"The oracle that gives the verdicts (${default})."`
+	formatFlag
+}
+
+func (l listing) list(e *env, rows func(*action.Session, context.Context, action.Scope) (action.Table, error)) error {
+	return e.with(l.Src, action.Read, func(s *action.Session) error {
+		t, err := rows(s, e, l.scope(l.Oracle))
+		if err != nil {
+			return err
+		}
+		return l.print(e.stdout, t)
+	})
+}
+
+type abstractionsCommand struct{ listing }
+
+func (c abstractionsCommand) Run(e *env) error { return c.list(e, (*action.Session).Abstractions) }
+
+type systemsCommand struct{ listing }
+
+func (c systemsCommand) Run(e *env) error { return c.list(e, (*action.Session).Systems) }
+
+type clustersCommand struct{ listing }
+
+func (c clustersCommand) Run(e *env) error { return c.list(e, (*action.Session).Clusters) }
+
+type matrixCommand struct {
+	listing
+	Test     []string `sep:"none" placeholder:"NAME" help:"Only this test. May be repeated."`
+	System   []string `sep:"none" placeholder:"NAME" help:"Only this system, or this cluster, such as C2. May be repeated."`
+	Clusters bool     `help:"One system for each cluster."`
+	Differ   bool     `help:"Only the rows on which the systems differ."`
+}
+
+func (c matrixCommand) Run(e *env) error {
+	req := action.MatrixRequest{Scope: c.scope(c.Oracle), Tests: c.Test, Systems: c.System, Clusters: c.Clusters, Differing: c.Differ}
+	if c.forPrograms() {
+		return c.list(e, func(s *action.Session, ctx context.Context, _ action.Scope) (action.Table, error) {
+			return s.Cells(ctx, req)
+		})
+	}
+	return e.with(c.Src, action.Read, func(s *action.Session) error {
+		grids, err := s.Grids(e, req)
+		if err != nil {
+			return err
+		}
+		return c.print(e.stdout, grids...)
+	})
+}
+
+type pivotCommand struct {
+	listing
+	Rows    query.Dimension `required:"" enum:"abstraction,system,test,repetition" help:"One of ${enum}."`
+	Cols    query.Dimension `required:"" enum:"abstraction,system,test,repetition" help:"Another of them."`
+	Measure query.Measure   `enum:"output,pass-rate,clusters" default:"pass-rate" help:"One of ${enum}."`
+	Test    string          `placeholder:"NAME" help:"Only this test."`
+	System  string          `placeholder:"NAME" help:"Only this system."`
+}
+
+func (c pivotCommand) Run(e *env) error {
+	if c.Rows == c.Cols {
+		return usageError{errors.New("--rows and --cols must be two different dimensions")}
+	}
+	where := map[query.Dimension]string{query.ByTest: c.Test, query.BySystem: c.System}
+	return c.list(e, func(s *action.Session, ctx context.Context, sc action.Scope) (action.Table, error) {
+		view := query.View{Rows: c.Rows, Columns: c.Cols, Where: where}
+		return s.Pivot(ctx, action.PivotRequest{Scope: sc, View: view, Measure: c.Measure}, c.Format == "json")
+	})
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+
+	"srmlab/runner"
+	"srmlab/ui/internal/action"
+)
+
+const (
+	maxRepetitions = 1000
+	maxJobs        = 1024
+	maxTimeout     = 24 * time.Hour
+)
+
+// duration also takes a bare number of seconds.
+type duration time.Duration
+
+func (d *duration) UnmarshalText(text []byte) error {
+	spelled := string(text)
+	if _, err := strconv.ParseFloat(spelled, 64); err == nil {
+		spelled += "s"
+	}
+	parsed, err := time.ParseDuration(spelled)
+	if *d = duration(parsed); err != nil || parsed < time.Millisecond || parsed > maxTimeout {
+		return fmt.Errorf("%q is not a time from 1ms to 24h, such as 2s or 500ms", text)
+	}
+	return nil
+}
+
+// executionFlags are shared with the workbench.
+type executionFlags struct {
+	Timeout   duration `placeholder:"D" help:"CPU time for each sheet. By default what the cube last ran with, or 1s."`
+	Jobs      int      `placeholder:"N" help:"Sheets to run at once. By default one for each core."`
+	NoSandbox bool     `help:"Run the systems unconfined, with access to your files and network."`
+}
+
+func (f executionFlags) options() (runner.Options, error) {
+	if f.Jobs < 0 || f.Jobs > maxJobs {
+		return runner.Options{}, usageError{fmt.Errorf("--jobs must be from 1 to %d", maxJobs)}
+	}
+	return runner.Options{Timeout: time.Duration(f.Timeout), Jobs: f.Jobs, NoSandbox: f.NoSandbox}, nil
+}
+
+type runCommand struct {
+	Cube string `arg:"" help:"The cube."`
+	abstractionFlag
+	Repetitions int `placeholder:"N" default:"1" help:"Fill repetitions 1 to N (${default})."`
+	executionFlags
+	Complete bool `help:"Also run the cells that come after a system's third timeout."`
+	DryRun   bool `help:"Only count the cells."`
+	formatFlag
+}
+
+func (c runCommand) Run(e *env) error {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	if c.Repetitions < 1 || c.Repetitions > maxRepetitions {
+		return usageError{fmt.Errorf("--repetitions must be from 1 to %d", maxRepetitions)}
+	}
+	options.Repetitions, options.Complete, options.DryRun = c.Repetitions, c.Complete, c.DryRun
+	bar := progressLine{to: e.stderr, live: isTerminal(e.stderr), shown: time.Now()}
+	options.Progress = bar.update
+	return e.with(c.Cube, action.Write, func(s *action.Session) error {
+		summary, err := s.Run(e, action.RunRequest{Abstraction: c.Abstraction, Options: options})
+		bar.clear()
+		e.warn(summary.Warnings)
+		if errors.Is(err, context.Canceled) {
+			return fmt.Errorf("interrupted after %d of %d cells, which are stored; run again to carry on", summary.Done(), summary.Planned)
+		}
+		if err != nil {
+			return err
+		}
+		if summary.Skipped > 0 {
+			e.tell("%d cells come after a system's third timeout and are skipped; --complete runs them", summary.Skipped)
+		}
+		t := action.Table{
+			Columns: []string{"executed", "reused", "skipped", "timeout"},
+			Rows:    [][]any{{summary.Executed, summary.Reused, summary.Skipped, summary.Timeout.String()}},
+		}
+		if c.Format == "json" {
+			_, err := fmt.Fprintln(e.stdout, object(t.Columns, t.Rows[0]))
+			return err
+		}
+		return c.print(e.stdout, t)
+	})
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(f.Fd())
+}
+
+// progressLine redraws itself on a terminal, and writes a line now and then to a log.
+type progressLine struct {
+	to    io.Writer
+	live  bool
+	shown time.Time
+}
+
+func (p *progressLine) update(s runner.Summary) {
+	switch {
+	case p.live:
+		_, _ = fmt.Fprintf(p.to, "\rrunning: %d of %d cells%s", s.Done(), s.Planned, ansi.EraseLineRight)
+	case time.Since(p.shown) > 10*time.Second:
+		p.shown = time.Now()
+		_, _ = fmt.Fprintf(p.to, "running: %d of %d cells\n", s.Done(), s.Planned)
+	}
+}
+
+func (p *progressLine) clear() {
+	if p.live {
+		_, _ = fmt.Fprint(p.to, "\r", ansi.EraseLineRight)
+	}
+}

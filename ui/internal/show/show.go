@@ -1,0 +1,113 @@
+// Package show makes users' text safe for a terminal, and fits it into columns.
+package show
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"srmlab/cube/value"
+)
+
+// Text returns text on one line, with visible escapes for whatever a terminal
+// would act on.
+func Text(text string) string {
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		switch i := strings.IndexRune("\n\r\t", r); {
+		case !unsafe(r) || r == utf8.RuneError:
+			out.WriteRune(r)
+		case i >= 0:
+			out.WriteString([]string{`\n`, `\r`, `\t`}[i])
+		case r < 0x100:
+			fmt.Fprintf(&out, `\x%02x`, r)
+		default:
+			fmt.Fprintf(&out, `\u%04x`, r)
+		}
+	}
+	return out.String()
+}
+
+func unsafe(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
+	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+}
+
+// Lines is Text for text whose line ends and tabs are layout.
+func Lines(text string) []string {
+	lines := strings.Split(strings.TrimSuffix(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Text(strings.ReplaceAll(line, "\t", "    "))
+	}
+	return lines
+}
+
+// Start returns Text of no more of text than a line of the given width could
+// show, so that a huge value costs no more than a small one.
+func Start(text string, width int) string {
+	if limit := 32 * (width + 1); len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "") + "…"
+	}
+	return Text(text)
+}
+
+// Output spells an output for a grid. Each outcome has its own sign, so that
+// none rests on colour.
+func Output(o value.Output) string {
+	switch o.Outcome {
+	case value.Returned:
+		return o.Text
+	case value.Exception:
+		kind := o.ExceptionType()
+		return "! " + kind[strings.LastIndex(kind, ".")+1:]
+	case value.Timeout:
+		return "⧗ timeout"
+	case value.Crash:
+		return "↯ crash"
+	case value.CompileError:
+		return "⊘ compile-error"
+	case value.Skipped:
+		return "» skipped"
+	}
+	return "… missing"
+}
+
+// Count spells a number of things whose plural ends in s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// Ruler measures text as a terminal does. Terminals that join emoji need
+// ansi.GraphemeWidth, and the others ansi.WcWidth.
+type Ruler struct{ ansi.Method }
+
+// Cut shortens text to width cells, between characters, and marks the cut.
+func (r Ruler) Cut(text string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	return r.Truncate(text, width, "…")
+}
+
+// Left cuts or pads text to exactly width cells.
+func (r Ruler) Left(text string, width int) string {
+	text = r.Cut(text, width)
+	return text + strings.Repeat(" ", max(0, width-r.StringWidth(text)))
+}
+
+// Right is Left with the padding first.
+func (r Ruler) Right(text string, width int) string {
+	text = r.Cut(text, width)
+	return strings.Repeat(" ", max(0, width-r.StringWidth(text))) + text
+}
