@@ -1,4 +1,4 @@
 def gcd(a, b):
     while b:
         a, b = b, a % b
-    return a
+    return abs(a)
