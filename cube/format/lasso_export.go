@@ -147,11 +147,11 @@ const exportQuery = `
 			arena AS environment, 'all' AS sheet, -1 AS sample, 0 AS repetition
 		FROM defined d JOIN chosen USING (abstraction) WHERE who <> '')
 	SELECT execution AS EXECUTIONID, c.name AS ABSTRACTIONID, action AS ACTIONID, environment AS ARENAID,
-		coalesce(t.name, sheet) AS SHEETID, system_id AS SYSTEMID, variant AS VARIANTID, adapter AS ADAPTERID,
+		coalesce(t.name, e.sheet) AS SHEETID, system_id AS SYSTEMID, variant AS VARIANTID, adapter AS ADAPTERID,
 		x::INTEGER AS X, y::INTEGER AS Y, "type" AS "TYPE",
 		if("value" = '` + instancePrefix + `', "value" || class || '@' || y, "value") AS "VALUE",
 		if(raw = '` + instancePrefix + `', raw || class || '@' || y, raw) AS RAWVALUE,
 		kind AS VALUETYPE, NULL::TIMESTAMPTZ AS LASTMODIFIED, coalesce(nanoseconds, 0)::BIGINT AS EXECUTIONTIME
 	FROM everything e JOIN chosen c USING (abstraction) LEFT JOIN srm_test t ON t.id = e.test
 	WHERE NOT coalesce(t.retired, false)
-	ORDER BY c.abstraction, repetition, sample, system, t.position, environment, e.y, e.x, e."type", system_id, sheet, e."value"`
+	ORDER BY c.abstraction, repetition, sample, system, t.position, environment, e.y, e.x, e."type", system_id, e.sheet, e."value"`
