@@ -70,11 +70,11 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 		}
 		return p.summary, nil
 	}
-	if p.summary.Planned == 0 {
+	if p.summary.Planned == 0 && options.Timeout == 0 {
 		return p.summary, nil
 	}
 	var box sandbox.Sandbox
-	if !options.NoSandbox {
+	if p.summary.Planned > 0 && !options.NoSandbox {
 		if box, err = sandbox.Strongest(); err != nil {
 			return p.summary, fmt.Errorf("nothing was executed, because the sandbox cannot be set up: %w; "+
 				"pass --no-sandbox only if you trust this code with your files and network", err)
@@ -87,6 +87,9 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 	})
 	if err != nil {
 		return p.summary, err
+	}
+	if p.summary.Planned > 0 && !box.Namespaces {
+		sandbox.Sweep()
 	}
 	err = execute(ctx, c, p, box, options)
 	return p.summary, err

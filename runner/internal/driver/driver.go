@@ -74,7 +74,8 @@ type reply struct {
 
 // Run returns a result for each row. An error means that nothing was observed.
 func (w *Worker) Run(ctx context.Context, job Job) ([]cube.Result, error) {
-	if w.process == nil {
+	fresh := w.process == nil
+	if fresh {
 		if err := w.start(ctx); err != nil {
 			return nil, err
 		}
@@ -93,6 +94,9 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]cube.Result, error) {
 			return nil, ctx.Err()
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			return ended(nil, value.Output{Outcome: value.Timeout}, len(req.Rows)), nil
+		case err != nil && !fresh:
+			// Something else may have ended a used harness, so the subject is not blamed yet.
+			return w.Run(ctx, job)
 		case err != nil && state.Exited() && stderr != "":
 			return nil, fmt.Errorf("the harness failed: %s", stderr)
 		case err != nil:

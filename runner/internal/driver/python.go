@@ -41,7 +41,7 @@ func findPython(ctx context.Context) (Runtime, error) {
 		return Runtime{}, fmt.Errorf("%s is %s; %s", name, found.Runtime, advice)
 	}
 	args := []string{"-s", "-u", "-B", "-X", "utf8", "-c", pythonFile("boot")}
-	for _, module := range []string{"capture", "actuate", "serve"} {
+	for _, module := range []string{"adapt", "capture", "actuate", "serve"} {
 		args = append(args, module, pythonFile(module))
 	}
 	return Runtime{

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -17,10 +18,14 @@ const (
 	privateScratch = "/dev/shm"
 	// maxTasks bounds the processes and threads of one program.
 	maxTasks = 64
+	// stackSize keeps the user's own limit from deciding how deep a program can recurse.
+	stackSize = 8 << 20
 	// nobody is the user that root's programs run as, since root ignores maxTasks.
 	nobody = 65534
 	// signalScopes is the Landlock version that keeps signals inside a sandbox.
 	signalScopes = 6
+	// fixedAddresses is the personality ADDR_NO_RANDOMIZE.
+	fixedAddresses = 0x0040000
 )
 
 func strongest() (Sandbox, error) {
@@ -59,7 +64,10 @@ func (o order) confine() error {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return err
 	}
-	limits := map[int]uint64{}
+	// Some hashes are addresses, such as that of Python's None, and decide the
+	// order of sets. A container may refuse this, which is no reason to stop.
+	_, _, _ = unix.RawSyscall(unix.SYS_PERSONALITY, fixedAddresses, 0, 0)
+	limits := map[int]uint64{unix.RLIMIT_STACK: stackSize}
 	if o.Memory > 0 {
 		// Shared mappings escape the limit on data.
 		limits[unix.RLIMIT_AS] = 4 * o.Memory
@@ -75,6 +83,8 @@ func (o order) confine() error {
 		name string
 		run  func() error
 	}{
+		// Landlock does not govern what srmlab inherited already open.
+		{"descriptors", func() error { return unix.CloseRange(3, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC) }},
 		{"scratch folder", o.prepareScratch},
 		{"privileges", o.dropPrivileges},
 		{"Landlock", o.restrictFiles},

@@ -118,7 +118,7 @@ type Process struct {
 	stderr  boundedBuffer
 	exited  chan struct{}
 	state   *os.ProcessState
-	scratch string
+	scratch *scratch // nil in a mount namespace
 	kill    sync.Once
 }
 
@@ -127,13 +127,14 @@ func (s Sandbox) Start(program Program) (p *Process, err error) {
 	p = &Process{exited: make(chan struct{})}
 	o := order{Sandbox: s, Program: program, Scratch: privateScratch}
 	if !s.Namespaces {
-		if p.scratch, err = os.MkdirTemp("", "srmlab-scratch-"); err != nil {
+		if p.scratch, err = newScratch(); err != nil {
 			return nil, err
 		}
-		o.Scratch = p.scratch
+		o.Scratch = p.scratch.Name()
 	}
 	if err := p.start(o); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(p.scratch))
+		p.scratch.remove()
+		return nil, err
 	}
 	return p, nil
 }
@@ -188,7 +189,7 @@ func (p *Process) Kill() (state *os.ProcessState, stderr string) {
 		_ = syscall.Kill(-p.pid, syscall.SIGKILL) // fails only if all have gone
 		<-p.exited
 		_ = p.Output.Close()
-		_ = os.RemoveAll(p.scratch)
+		p.scratch.remove()
 	})
 	return p.state, strings.TrimSpace(string(p.stderr))
 }

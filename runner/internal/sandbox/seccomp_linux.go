@@ -51,6 +51,15 @@ func oneOf(n uint32, values ...uint64) []seccomp.ArgumentConditions {
 	return when
 }
 
+// evasiveOpen matches flags that truncate a file without asking to write it,
+// which Landlock governs only from version 3, or that ask for no access at all.
+func evasiveOpen(n uint32) []seccomp.ArgumentConditions {
+	return []seccomp.ArgumentConditions{
+		slices.Concat(argument(n, seccomp.BitsSet, unix.O_TRUNC), argument(n, seccomp.BitsNotSet, unix.O_ACCMODE)),
+		slices.Concat(argument(n, seccomp.BitsSet, unix.O_WRONLY), argument(n, seccomp.BitsSet, unix.O_RDWR)),
+	}
+}
+
 func (o order) refusals() []refusal {
 	const (
 		newNamespace = unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET |
@@ -66,6 +75,8 @@ func (o order) refusals() []refusal {
 	}
 	toGroup := slices.Concat(argument(0, seccomp.Equal, 0), argument(1, seccomp.NotEqual, uint64(unix.SIGKILL)))
 	return []refusal{
+		{"open", evasiveOpen(1)},
+		{"openat", evasiveOpen(2)},
 		{"kill", append(slices.Clone(target), toGroup)},
 		{"tkill", target},
 		{"tgkill", target},
@@ -92,6 +103,9 @@ func (o order) restrictCalls() error {
 	// The arguments of clone3 cannot be inspected. This error makes the C library use clone.
 	groups := []seccomp.SyscallGroup{{Action: seccomp.ActionErrno | seccomp.Action(unix.ENOSYS), Names: []string{"clone3"}}}
 	for _, r := range o.refusals() {
+		if !slices.Contains(allowed, r.name) {
+			continue // this architecture lacks it
+		}
 		group := seccomp.SyscallGroup{Action: seccomp.ActionErrno}
 		for _, conditions := range r.when {
 			group.NamesWithCondtions = append(group.NamesWithCondtions, seccomp.NameWithConditions{Name: r.name, Conditions: conditions})

@@ -15,6 +15,7 @@ from signal import setitimer
 from time import process_time
 from typing import Any, NoReturn
 
+from adapt import find_helper, find_subject, spelling
 from capture import capture, describe
 
 # CPU seconds for capturing a value, which do not count against the subject.
@@ -48,37 +49,9 @@ def revive(tagged: dict[str, Any]) -> Any:
 
 
 def frozen(x: Any) -> Any:
+    if isinstance(x, tuple):
+        return tuple(frozen(item) for item in x)
     return frozenset(x) if isinstance(x, set) else x
-
-
-def folded(name: str) -> str:
-    return name.replace("_", "").lower()
-
-
-def spelling(owner: object, name: str) -> str | None:
-    """Return the owner's name for an operation: isEmpty also finds is_empty."""
-    names = dir(owner)
-    if name in names:
-        return name
-    return next((n for n in names if not n.startswith("_") and folded(n) == folded(name)), None)
-
-
-def find_subject(module: types.ModuleType, name: str, operations: set[str]) -> Any:
-    """Return the class, or else the module, that offers the most of the sheet's operations."""
-    classes = {key: v for key, v in vars(module).items() if isinstance(v, type)}
-    named = [v for key, v in classes.items() if folded(key) == folded(name)]
-    own = [v for v in reversed(classes.values()) if v.__module__ == module.__name__]
-    candidates = [*named, module, *own] if operations else [*named, *own, module]
-    if len(candidates) == 1:
-        return module
-    return max(candidates, key=lambda owner: sum(spelling(owner, op) is not None for op in operations))
-
-
-def find_helper(module: types.ModuleType, name: str) -> Any:
-    package, _, last = name.rpartition(".")
-    if package:
-        return getattr(__import__(package, fromlist=[last]), last)
-    return eval(name, vars(module))
 
 
 class Failed:
@@ -100,23 +73,25 @@ class Actuation:
         self.cells: dict[str, Any] = {}
         self.subjects: tuple[type, ...] = ()
         self.implicit: Any = None
-        self.memory = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        self.all_memory = (hard, hard)
+        self.subject_memory = (hard if hard == resource.RLIM_INFINITY else hard - MEMORY_RESERVE, hard)
         self.spent = 0.0
 
     def charged(self, function: Any, *arguments: Any) -> Any:
         """Call the subject's code under its limits."""
-        if self.memory != resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (self.memory - MEMORY_RESERVE, self.memory))
+        resource.setrlimit(resource.RLIMIT_DATA, self.subject_memory)
         setitimer(signal.ITIMER_PROF, max(self.remaining, 1e-6))
         start = process_time()
         try:
             return function(*arguments)
         finally:
+            # First, because anything else may need memory that the subject has used up.
+            resource.setrlimit(resource.RLIMIT_DATA, self.all_memory)
             used = process_time() - start
             if getpid() != self.pid:
                 _exit(0)  # a fork of the subject's has no row to report
             setitimer(signal.ITIMER_PROF, CAPTURE_SECONDS)
-            resource.setrlimit(resource.RLIMIT_DATA, (self.memory, self.memory))
             self.spent += used
             self.remaining -= used
             if self.remaining < 0:
@@ -134,17 +109,33 @@ class Actuation:
     def capture(self, x: Any) -> str:
         return capture(x, self.subjects, self.module)
 
+    def lookup(self, address: str) -> Any:
+        x = self.cells.get(address)
+        if type(x) is Failed:
+            raise x.error
+        return x
+
     def evaluate(self, cell: Row) -> Any:
         if cell["kind"] == "literal":
-            x = json.loads(cell["text"], object_hook=revive)
-        elif cell["kind"] == "reference":
-            x = self.cells[cell["text"]]
-            if type(x) is Failed:
-                raise x.error
-        else:
-            x = self.charged(eval, cell["text"], {"math": math, **self.cells})
-        self.cells[cell["address"]] = x
-        return x
+            return json.loads(cell["text"], object_hook=revive)
+        if cell["kind"] == "reference":
+            return self.lookup(cell["text"])
+        if cell["kind"] != "expression":
+            return None
+        code = compile(cell["text"], cell["address"], "eval", dont_inherit=True)
+        for name in code.co_names:
+            self.lookup(name)
+        return self.charged(eval, code, {"math": math, **self.cells})
+
+    def inputs(self, row: Row) -> list[Any]:
+        """Return the target and the arguments. All are evaluated even if one throws, since later rows may refer to any."""
+        cells = [row["target"], *row["arguments"]]
+        for cell in cells:
+            try:
+                self.cells[cell["address"]] = self.evaluate(cell)
+            except BaseException as error:
+                self.cells[cell["address"]] = Failed(error)
+        return [self.lookup(cell["address"]) for cell in cells]
 
     def create(self, name: str, target: str, arguments: list[Any]) -> Any:
         operations = {row["operation"] for row in self.rows if row["on"] == target}
@@ -170,8 +161,7 @@ class Actuation:
         return method(*arguments)
 
     def perform(self, row: Row, result: Row) -> None:
-        target = self.evaluate(row["target"]) if row["target"]["kind"] not in ("", "subject", "helper") else None
-        arguments = [self.evaluate(cell) for cell in row["arguments"]]
+        target, *arguments = self.inputs(row)
         mutable = [
             (cell["address"], x, self.capture(x))
             for cell, x in zip(row["arguments"], arguments)
@@ -192,12 +182,12 @@ class Actuation:
 
     def run(self, code: types.CodeType) -> None:
         sys.modules["subject"] = self.module
+        marks = os.dup(1)  # before the subject can close it
         broken: Row | None = None
         try:
             self.charged(exec, code, vars(self.module))
         except BaseException as error:
             broken = self.failure(error)
-        marks = os.dup(1) if len(self.rows) > 1 else -1
         for number, row in enumerate(self.rows):
             if number:
                 write(marks, ROW_MARK)

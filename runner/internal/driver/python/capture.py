@@ -6,7 +6,8 @@ import re
 import sys
 import types
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from json.encoder import encode_basestring_ascii as quote
 from typing import Any
 
@@ -14,11 +15,14 @@ from typing import Any
 MAX_TEXT = 4 << 20
 MAX_DEPTH = 100
 MAX_INT_BITS = 400_000
-# Recursion that capturing may use; a value nested deeper cannot be captured.
-RECURSION = 10_000
+# Recursion that capturing may use, five calls a level; a value nested deeper cannot be captured.
+# Before Python 3.11 each call also takes from the C stack.
+RECURSION = 500_000 if sys.version_info >= (3, 11) else 10_000
+# Items joined at a time, since a string for each would take many times the memory of the value.
+CHUNK = 4096
 
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-WHOLE_FLOAT = re.compile(r'("(?:[^"\\]|\\.)*")|\.0(?![0-9e])')
+WHOLE_FLOAT = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")|\.0(?![0-9e])')
 SPECIAL_FLOATS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 BYTE_TEXT = {c: f"\\x{c:02x}" for c in range(256) if not 32 <= c < 127 or c in b'"\\'}
 VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
@@ -88,28 +92,31 @@ class Encoder:
         self.path[id(x)] = depth
         text = self.container(x, kind)
         del self.path[id(x)]
-        if depth == MAX_DEPTH or len(text) > MAX_TEXT:
-            text = cut(text, "deep" if depth == MAX_DEPTH else "large")
+        deep = depth > 0 and depth % MAX_DEPTH == 0  # cutting again and again keeps a long chain linear
+        if deep or len(text) > MAX_TEXT:
+            text = cut(text, "deep" if deep else "large")
         if cycles == self.cycles:
             self.done[id(x), depth] = (x, text)
         return text
 
-    def items(self, values: Iterable[Any]) -> list[str]:
-        return [self.text(v) for v in list(values)]
+    def items(self, values: Iterator[Any]) -> str:
+        parts = []
+        while chunk := list(islice(values, CHUNK)):
+            parts.append(",".join([self.text(v) for v in chunk]))
+        return ",".join(parts)
 
     def pairs(self, pairs: Iterable[tuple[Any, Any]]) -> str:
         return "{" + ",".join(sorted([self.text(k) + ":" + self.text(v) for k, v in list(pairs)])) + "}"
 
     def container(self, x: Any, kind: type) -> str:
         if issubclass(kind, list):
-            return "[" + ",".join(self.items(list.__iter__(x))) + "]"
+            return f"[{self.items(list.__iter__(x))}]"
         if issubclass(kind, tuple):
-            items = self.items(tuple.__iter__(x))
-            return "(" + ",".join(items) + (",)" if len(items) == 1 else ")")
+            return "(" + self.items(tuple.__iter__(x)) + (",)" if tuple.__len__(x) == 1 else ")")
         if issubclass(kind, dict):
             return self.pairs(dict.items(x))
         if issubclass(kind, (set, frozenset)):
-            items = self.items(set.__iter__(x) if issubclass(kind, set) else frozenset.__iter__(x))
+            items = [self.text(v) for v in list(set.__iter__(x) if issubclass(kind, set) else frozenset.__iter__(x))]
             return "{" + ",".join(sorted(items)) + "}" if items else "set()"
         if issubclass(kind, (bytes, bytearray)):
             return 'b"' + str(x, "latin-1").translate(BYTE_TEXT) + '"'
@@ -199,7 +206,7 @@ def describe(error: BaseException) -> str:
     if module not in ("builtins", "subject"):
         name = f"{str(module).lstrip('_')}.{name}"
     try:
-        message = ADDRESS.sub("", str(error)[:1000])
+        message = ADDRESS.sub("", str(error)[:1000]).strip()
     except Exception:
         message = ""
     return f"{name}: {message}" if message else name

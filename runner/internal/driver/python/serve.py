@@ -21,6 +21,7 @@ MAX_PRINTED = 16 << 10
 MAX_REPORT = 64 << 20
 # A sheet may wait this many times as long as it has computed, for a busy machine.
 LOAD_ALLOWANCE = 30
+FORK_PATIENCE = 240
 # Also wait for children that were started with another exit signal.
 ALL_CHILDREN = 0x40000000 if sys.platform == "linux" else 0
 
@@ -59,6 +60,24 @@ def end_everything() -> NoReturn:
     os._exit(1)
 
 
+def fork_patiently(requests: BinaryIO) -> int:
+    """Fork, outwaiting another worker's subject that has used up a shared limit on processes."""
+    deadline = time.monotonic() + FORK_PATIENCE
+    while True:
+        try:
+            return os.fork()
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise
+        if select.select([requests], [], [], 0.02)[0]:
+            end_everything()
+
+
+def parse_row(line: bytes | bytearray) -> Row:
+    """Keep only flat fields, since the subject can write here too."""
+    return {key: field for key, field in json.loads(line).items() if isinstance(field, (str, int))}
+
+
 class Fork:
     """One sheet's process, watched until it exits or has waited too long."""
 
@@ -69,7 +88,7 @@ class Fork:
         self.reported = bytearray()
         self.output, output = os.pipe()
         self.report, report = os.pipe()
-        self.pid = os.fork()
+        self.pid = fork_patiently(server.requests)
         if self.pid == 0:
             signal.set_wakeup_fd(-1)
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -122,6 +141,8 @@ class Fork:
         """Return the result of the rows that the process did not report."""
         if ended is None:
             return {"outcome": "timeout"}
+        if len(self.reported) >= MAX_REPORT:
+            return {"outcome": "crash", "value": f"its results exceed {MAX_REPORT >> 20} MiB"}
         status, usage = ended
         if os.WIFEXITED(status):
             return {"outcome": "crash", "value": f"exit {os.WEXITSTATUS(status)}"}
@@ -136,8 +157,8 @@ class Fork:
         rows: list[Row] = []
         try:
             for line in self.reported.split(b"\n")[:-1][: len(self.request["rows"])]:
-                rows.append(dict(json.loads(line)))
-        except (ValueError, TypeError, RecursionError):
+                rows.append(parse_row(line))
+        except (ValueError, AttributeError, RecursionError, MemoryError):
             rows.append({"outcome": "crash", "value": "it wrote to the harness's descriptor"})
         if len(rows) < len(self.request["rows"]):
             rows.append(self.ending(ended))
@@ -203,7 +224,7 @@ def main() -> None:
     for name in PRELOADED:
         __import__(name)
     del sys.argv[1:]
-    for name in ("capture", "actuate", "serve"):
+    for name in ("adapt", "capture", "actuate", "serve"):
         del sys.modules[name]  # a subject may have modules of these names
     server = Server()
     gc.freeze()
