@@ -2,6 +2,8 @@ package query
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -124,6 +126,27 @@ func Fold(matrices []*Matrix, view View) *Pivot {
 		g.Outputs, g.Clusters, g.outputs, g.behaviours = len(g.outputs), len(g.behaviours), nil, nil
 	}
 	return &Pivot{Rows: f.rows.members, Columns: f.columns.members, cells: f.cells}
+}
+
+// Drill returns the view of what is behind one cell of a pivot, and the
+// dimensions along which that still has more than one member.
+func Drill(matrices []*Matrix, view View, row, column Member) (next View, free []Dimension) {
+	next = View{Oracle: view.Oracle, Rows: view.Rows, Columns: view.Columns, Where: map[Dimension]string{}}
+	maps.Copy(next.Where, view.Where)
+	next.Where[view.Rows], next.Where[view.Columns] = row.Name, column.Name
+	for _, d := range Dimensions() {
+		along := next
+		along.Rows, along.Columns = d, d
+		if members := Fold(matrices, along).Rows; len(members) == 1 {
+			next.Where[d] = members[0].Name
+		} else {
+			free = append(free, d)
+		}
+	}
+	// With one free dimension, the other axis shows the member that was drilled into.
+	axes := append(slices.Clone(free), view.Rows, view.Columns)
+	next.Rows, next.Columns = axes[0], axes[1]
+	return next, free
 }
 
 type folding struct {

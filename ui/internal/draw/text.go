@@ -1,0 +1,106 @@
+package draw
+
+import (
+	"fmt"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v2/styles"
+
+	"srmlab/ui/internal/show"
+)
+
+const (
+	// maxHighlighted bounds the source that is worth the lexer's time, in bytes.
+	maxHighlighted = 128 << 10
+	// maxLine bounds the part of a source line that can be scrolled to, in cells.
+	maxLine = 400
+)
+
+// Source returns numbered, highlighted lines.
+func (p *Pen) Source(source, language string) []string {
+	lines := show.Lines(source)
+	for i, line := range lines {
+		lines[i] = show.Start(line, maxLine)
+	}
+	if lexer := lexers.Get(language); lexer != nil && len(source) <= maxHighlighted {
+		if tokens, err := chroma.Tokenise(lexer, nil, strings.Join(lines, "\n")+"\n"); err == nil {
+			lines = p.highlight(tokens)
+		}
+	}
+	digits := len(fmt.Sprint(len(lines)))
+	for i, line := range lines {
+		lines[i] = p.Dim.On(fmt.Sprintf(" %*d ", digits, i+1)) + line
+	}
+	return lines
+}
+
+func (p *Pen) highlight(tokens []chroma.Token) (lines []string) {
+	style := styles.Get(p.Palette.Syntax)
+	paints := map[chroma.TokenType]Paint{}
+	var line strings.Builder
+	for _, token := range tokens {
+		ink, known := paints[token.Type]
+		if colour := style.Get(token.Type).Colour; !known && colour.IsSet() && colour != style.Get(chroma.Text).Colour && token.Type != chroma.Error {
+			ink = paint(lipgloss.NewStyle().Foreground(lipgloss.Color(colour.String())))
+		}
+		paints[token.Type] = ink
+		for part := range strings.Lines(token.Value) {
+			text, ended := strings.CutSuffix(part, "\n")
+			if line.WriteString(ink.On(text)); ended {
+				lines = append(lines, line.String())
+				line.Reset()
+			}
+		}
+	}
+	return lines
+}
+
+// Wrapped breaks a user's text into safe lines of at most width cells, and
+// stops after limit lines.
+func (p *Pen) Wrapped(text string, width, limit int) (lines []string) {
+	if most := 8 * (width + 1) * limit; len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "")
+	}
+	for _, line := range show.Lines(text) {
+		lines = append(lines, strings.Split(p.Hardwrap(line, max(width, 2), true), "\n")...)
+	}
+	return lines[:min(len(lines), limit)]
+}
+
+// Scroll is a position in lines of text.
+type Scroll struct {
+	Top, Left int
+	page      int
+}
+
+// Move scrolls. View keeps the position within the text.
+func (s *Scroll) Move(rows, columns int) { s.Top, s.Left = s.Top+rows, s.Left+8*columns }
+
+// Page returns the number of lines in view.
+func (s *Scroll) Page() int { return max(1, s.page) }
+
+// View returns the lines in view, and which they are if that is not all.
+func (s *Scroll) View(p *Pen, lines []string, width, height int) (shown []string, position string) {
+	s.page = max(height, 0)
+	s.Top = max(0, min(s.Top, len(lines)-height))
+	shown = append(shown, lines[s.Top:min(len(lines), s.Top+s.page)]...)
+	if s.Left > 0 {
+		widest := 0
+		for _, line := range shown {
+			widest = max(widest, p.StringWidth(line))
+		}
+		s.Left = min(s.Left, widest-width)
+	}
+	if s.Left = max(0, s.Left); s.Left > 0 {
+		for i, line := range shown {
+			shown[i] = p.TruncateLeft(line, s.Left, "")
+		}
+	}
+	if len(shown) < len(lines) {
+		position = fmt.Sprintf(" · %d–%d of %d", s.Top+1, s.Top+len(shown), len(lines))
+	}
+	return shown, position
+}

@@ -1,0 +1,245 @@
+// Package tui is the workbench: keys in, actions out.
+//
+// The app keeps a stack of screens. Drilling pushes one and going back pops it.
+// Each screen declares its keys once, as bindings, from which the footer, the
+// help and the key reference are made. Update never blocks: work runs in
+// commands, whose replies come back as functions to apply.
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"srmlab/cube"
+	"srmlab/runner"
+	"srmlab/themes"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/show"
+)
+
+// Options are the workbench's settings.
+type Options struct {
+	// Theme is dark, light, or auto to follow the terminal.
+	Theme string
+	// Run has the limits for whatever the workbench executes.
+	Run runner.Options
+	// Warnings are shown at the start.
+	Warnings []string
+}
+
+// screen is one level of the drill.
+type screen interface {
+	// crumb names the screen in the path at the top.
+	crumb() string
+	// refresh is called when the data has changed. It reports whether the
+	// screen still has something to show.
+	refresh() bool
+	bindings() []binding
+	view(width, height int) []string
+	// status describes the view, and the cursor's place in it.
+	status() (about, place string)
+}
+
+type app struct {
+	ctx     context.Context
+	session *action.Session
+	options Options
+	pen     *draw.Pen
+	data
+
+	width, height int
+	stack         []screen
+	// oracle and repetition apply to every screen.
+	oracle     string
+	repetition int
+
+	prompt *prompt
+	menu   *menu
+	notice notice
+	jobs
+
+	commands []tea.Cmd
+	// holding counts the requests that later keys depend on. Those keys wait in typedAhead.
+	holding    int
+	typedAhead []tea.Msg
+	// work lets the session outlive every request.
+	work     sync.RWMutex
+	farewell string
+	leaving  bool
+	failure  error
+}
+
+// notice is a message that stays until the next key.
+type notice struct {
+	text   string
+	failed bool
+}
+
+// Run shows the workbench until the user quits, and returns a last word for them.
+func Run(ctx context.Context, session *action.Session, options Options) (farewell string, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	a := newApp(ctx, session, options)
+	_, err = tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	cancel()
+	a.work.Lock()
+	defer a.work.Unlock()
+	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
+		err = nil
+	}
+	if a.leaving || !session.Unsaved() {
+		return a.farewell, cmp.Or(a.failure, err)
+	}
+	// The terminal went away, or a signal came, before the user could be asked.
+	path, saveErr := session.Save(context.WithoutCancel(ctx), session.FreeName(cube.Extension))
+	if saveErr != nil {
+		return "", errors.Join(err, fmt.Errorf("your edits could not be saved: %w", saveErr))
+	}
+	return "the workbench was ended with unsaved edits; they are in " + path, err
+}
+
+func newApp(ctx context.Context, session *action.Session, options Options) *app {
+	a := &app{ctx: ctx, session: session, options: options, oracle: cube.DefaultOracle, repetition: 1, width: 80, height: 24}
+	a.environments = map[string]string{}
+	a.setPen(options.Theme == "light", show.Ruler{Method: ansi.WcWidth})
+	return a
+}
+
+func (a *app) setPen(light bool, ruler show.Ruler) {
+	name := "dark"
+	if light {
+		name = "light"
+	}
+	palette, err := themes.Named(name)
+	a.pen, a.failure = draw.NewPen(palette, ruler), cmp.Or(a.failure, err)
+	a.refresh()
+}
+
+// Init starts reading the cube.
+func (a *app) Init() tea.Cmd {
+	a.change("", func(context.Context) error { return nil }, func() {
+		if a.push(newOverview(a)); len(a.matrices) == 1 {
+			a.stack = nil
+			a.push(newMatrix(a, a.matrices[0].Name))
+		}
+		if n := len(a.options.Warnings); n > 0 {
+			a.fail("%s, printed when you quit. First: %s", show.Count(n, "warning"), a.options.Warnings[0])
+		}
+	})
+	return tea.Batch(a.flush(), tea.RequestBackgroundColor)
+}
+
+// reply is the result of background work, as the function that applies it.
+type reply func()
+
+// Update handles one message.
+func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case reply:
+		msg()
+	case tea.WindowSizeMsg:
+		a.width, a.height = msg.Width, msg.Height
+	case tea.BackgroundColorMsg:
+		if a.options.Theme == "auto" {
+			a.setPen(!msg.IsDark(), a.pen.Ruler)
+		}
+	case tea.ModeReportMsg:
+		// Measure as the renderer does, which makes the same choice.
+		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
+			a.setPen(a.pen.Palette.Name == "light", show.Ruler{Method: ansi.GraphemeWidth})
+		}
+	case tea.KeyPressMsg, tea.PasteMsg:
+		if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == "ctrl+c" && len(a.stack) == 0 {
+			return a, tea.Quit
+		}
+		a.typedAhead = append(a.typedAhead, msg)
+	}
+	for a.holding == 0 && len(a.typedAhead) > 0 && len(a.stack) > 0 && !a.leaving {
+		next := a.typedAhead[0]
+		a.typedAhead = a.typedAhead[1:]
+		a.input(next)
+		a.prepare()
+	}
+	a.prepare()
+	return a, a.flush()
+}
+
+// prepare lets the screen on top ask for what it needs to draw itself.
+func (a *app) prepare() {
+	if s, ok := a.top().(interface{ follow() }); ok {
+		s.follow()
+	}
+}
+
+func (a *app) flush() tea.Cmd {
+	commands := a.commands
+	a.commands = nil
+	return tea.Batch(commands...)
+}
+
+// background runs work off the screen's goroutine, and then the reply that it
+// returns on it. Work must not touch the app.
+func (a *app) background(work func(context.Context) reply) {
+	a.commands = append(a.commands, func() tea.Msg {
+		a.work.RLock()
+		defer a.work.RUnlock()
+		if a.ctx.Err() != nil {
+			return nil
+		}
+		return work(a.ctx)
+	})
+}
+
+// hold is background for work that the next keys depend on.
+func (a *app) hold(work func(context.Context) reply) {
+	a.holding++
+	a.background(func(ctx context.Context) reply {
+		done := work(ctx)
+		return func() {
+			a.holding--
+			done()
+		}
+	})
+}
+
+func (a *app) top() screen {
+	if len(a.stack) == 0 {
+		return nil
+	}
+	return a.stack[len(a.stack)-1]
+}
+
+func (a *app) push(s screen) {
+	if s.refresh() {
+		a.stack = append(a.stack, s)
+	}
+}
+
+func (a *app) back() {
+	if len(a.stack) > 1 {
+		a.stack = a.stack[:len(a.stack)-1]
+	}
+}
+
+// refresh tells every screen that the data changed, and leaves those that it emptied.
+func (a *app) refresh() {
+	for i, s := range a.stack {
+		if !s.refresh() && i > 0 {
+			a.stack = a.stack[:i]
+			return
+		}
+	}
+}
+
+func (a *app) tell(format string, args ...any) { a.notice = notice{text: fmt.Sprintf(format, args...)} }
+
+func (a *app) fail(format string, args ...any) {
+	a.notice = notice{text: fmt.Sprintf(format, args...), failed: true}
+}

@@ -1,0 +1,127 @@
+package tui
+
+import (
+	"strings"
+
+	"charm.land/bubbles/v2/textinput"
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+
+	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/show"
+)
+
+// prompt asks for a line of text. It stays open until submit closes it.
+type prompt struct {
+	label, about, placeholder string
+	suggestions               []string
+	// inCell asks the screen to show the text in the cursor's cell too.
+	inCell    bool
+	submit    func(text string)
+	changed   func(text string)
+	cancelled func()
+	// keys take precedence over editing.
+	keys []binding
+
+	input textinput.Model
+}
+
+func (a *app) ask(p *prompt, text string) {
+	p.input = textinput.New()
+	p.input.Prompt, p.input.Placeholder = "", p.placeholder
+	p.input.KeyMap.Paste.SetEnabled(false) // the terminal pastes; the host's clipboard may not be the user's
+	dim := lipgloss.NewStyle().Foreground(lipgloss.Color(a.pen.Palette.Dim))
+	p.input.SetStyles(textinput.Styles{Focused: textinput.StyleState{Placeholder: dim, Suggestion: dim}})
+	p.input.ShowSuggestions = true
+	p.input.SetSuggestions(p.suggestions)
+	p.input.SetWidth(p.room(a.pen, a.width))
+	p.input.SetValue(text)
+	p.input.Focus()
+	a.prompt = p
+}
+
+func (p *prompt) room(pen *draw.Pen, width int) int {
+	return max(4, width-min(pen.StringWidth(show.Text(p.label)), width/2)-5)
+}
+
+func (p *prompt) bindings(a *app) []binding {
+	bindings := append([]binding{{"enter", "done", "", func() { p.submit(strings.TrimSpace(p.input.Value())) }}}, p.keys...)
+	return append(bindings, binding{"esc ctrl+c", "cancel", "", func() {
+		if a.prompt = nil; p.cancelled != nil {
+			p.cancelled()
+		}
+	}})
+}
+
+func (p *prompt) update(a *app, msg tea.Msg) {
+	if key, ok := msg.(tea.KeyPressMsg); ok && press(p.bindings(a), key.String()) {
+		return
+	}
+	p.input.SetWidth(p.room(a.pen, a.width))
+	if p.input, _ = p.input.Update(msg); p.changed != nil {
+		p.changed(p.input.Value())
+	}
+}
+
+func (p *prompt) view(pen *draw.Pen, width int) string {
+	return " " + (pen.Accent + pen.Bold).On(pen.Cut(show.Text(p.label), width/2)+" ›") + " " + p.input.View()
+}
+
+// cell returns the end of the text, for a grid to show in place.
+func (p *prompt) cell(pen *draw.Pen) draw.Cell {
+	text := []rune(show.Text(p.input.Value()))
+	if len(text) > 10 {
+		text = append([]rune("…"), text[len(text)-9:]...)
+	}
+	return draw.Cell{Text: (pen.Oracle + pen.Bold).On(string(text)) + pen.Cursor.On(" "), Own: true}
+}
+
+// menu offers choices, each on a key of its own.
+type menu struct {
+	title   string
+	choices []binding
+	cursor  int
+}
+
+func (a *app) offer(title string, choices ...binding) { a.menu = &menu{title: title, choices: choices} }
+
+func (m *menu) press(a *app, key string) {
+	a.menu = nil
+	if press(m.choices, key) {
+		return
+	}
+	switch key {
+	case "enter":
+		m.choices[m.cursor].run()
+		return
+	case "esc", "q", "ctrl+c":
+		return
+	case "up", "k":
+		m.cursor = (m.cursor + len(m.choices) - 1) % len(m.choices)
+	case "down", "j":
+		m.cursor = (m.cursor + 1) % len(m.choices)
+	}
+	a.menu = m
+}
+
+func (m *menu) view(pen *draw.Pen, height int) []string {
+	lines := []string{pen.Bold.On(show.Text(m.title)), ""}
+	room := max(1, height-4)
+	first := max(0, m.cursor-room+1)
+	for i, choice := range m.choices[first:min(len(m.choices), first+room)] {
+		var style draw.Paint
+		if first+i == m.cursor {
+			style = pen.Cursor
+		}
+		lines = append(lines, (pen.Accent+pen.Bold).On(pen.Left(choice.firstKey(), 1))+" "+style.On(" "+show.Text(choice.help)+" "))
+	}
+	return lines
+}
+
+// digit returns the key for the choice at an index, if it has one.
+func digit(index int) string {
+	if index < 9 {
+		return string(rune('1' + index))
+	}
+	return ""
+}

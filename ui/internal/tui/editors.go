@@ -1,0 +1,226 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"charm.land/bubbles/v2/textarea"
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+
+	"srmlab/cube/sheet"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/show"
+)
+
+// editor is a screen on which every printable key is text.
+type editor interface {
+	typist
+	// touched reports whether leaving would lose something.
+	touched() bool
+}
+
+func (a *app) leaveEditor(e editor) binding {
+	return binding{"esc ctrl+c", "cancel", "leave the editor", func() {
+		if e.touched() {
+			a.offer("What you typed is not added yet", binding{"d", "", "discard it", a.back})
+		} else {
+			a.back()
+		}
+	}}
+}
+
+// sourceEditor takes a system that is pasted or typed.
+type sourceEditor struct {
+	*app
+	parent *matrixScreen
+	area   textarea.Model
+}
+
+func newSourceEditor(parent *matrixScreen, text string) *sourceEditor {
+	e := &sourceEditor{app: parent.app, parent: parent, area: textarea.New()}
+	e.area.MaxHeight, e.area.MaxWidth, e.area.Prompt = 0, 0, ""
+	e.area.KeyMap.Paste.SetEnabled(false)
+	dim := lipgloss.NewStyle().Foreground(lipgloss.Color(e.pen.Palette.Dim))
+	e.area.SetStyles(textarea.Styles{Focused: textarea.StyleState{LineNumber: dim, CursorLineNumber: dim, Placeholder: dim}})
+	e.area.Focus()
+	e.typed(tea.PasteMsg{Content: text})
+	return e
+}
+
+func (e *sourceEditor) crumb() string { return "new system" }
+
+func (e *sourceEditor) refresh() bool { return true }
+
+func (e *sourceEditor) touched() bool { return strings.TrimSpace(e.area.Value()) != "" }
+
+func (e *sourceEditor) typed(msg tea.Msg) bool {
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		// Terminals paste a line end as a carriage return.
+		msg = tea.PasteMsg{Content: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)}
+	}
+	e.area, _ = e.area.Update(msg)
+	return true
+}
+
+func (e *sourceEditor) view(width, height int) []string {
+	e.area.SetWidth(width)
+	e.area.SetHeight(height)
+	return strings.Split(e.area.View(), "\n")
+}
+
+func (e *sourceEditor) status() (about, place string) {
+	return "Python for " + show.Text(interfaceText(e.parent.m)), ""
+}
+
+func (e *sourceEditor) bindings() []binding {
+	return []binding{
+		{"ctrl+s", "add and run", "name the system, add it and run it", func() {
+			e.ask(&prompt{label: "name", placeholder: "typed.py", submit: func(name string) {
+				e.parent.addSource(action.AddSystemRequest{Name: name, Source: e.area.Value() + "\n"})
+			}}, "")
+		}},
+		{"tab", "indent", "four spaces", func() { e.area.InsertString("    ") }},
+		{"ctrl+j", "", "a new line", func() { e.area.InsertString("\n") }},
+		e.leaveEditor(e),
+	}
+}
+
+// sheetEditor takes a test as a table.
+type sheetEditor struct {
+	*app
+	parent *matrixScreen
+	cells  [][]string
+	edited bool
+	grid   draw.Grid
+}
+
+func newSheetEditor(parent *matrixScreen) *sheetEditor {
+	e := &sheetEditor{app: parent.app, parent: parent, grid: draw.Grid{Row: 1, Column: 2}}
+	name := parent.m.Interface().Name
+	if name == "" {
+		name = "?p1"
+	}
+	e.cells = [][]string{{"", sheet.Create, name}}
+	return e
+}
+
+func (e *sheetEditor) crumb() string { return "new test" }
+
+func (e *sheetEditor) touched() bool { return e.edited }
+
+func (e *sheetEditor) text(y, x int) string {
+	if y < len(e.cells) && x < len(e.cells[y]) {
+		return e.cells[y][x]
+	}
+	return ""
+}
+
+// refresh keeps an empty row and an empty column to grow into.
+func (e *sheetEditor) refresh() bool {
+	columns := 5
+	for _, row := range e.cells {
+		columns = max(columns, len(row)+1)
+	}
+	roles := []string{"expected", "operation", "target", "argument"}
+	e.grid.Show(draw.Table{
+		Rows: max(len(e.cells), e.grid.Row) + 1, Columns: 1 + columns, Labels: 1, Frozen: 1, HeaderLines: 2,
+		Header: func(x, line int) draw.Cell {
+			if x == 0 {
+				return draw.Cell{}
+			}
+			return []draw.Cell{{Text: sheet.ColumnName(x - 1)}, {Text: roles[min(x-1, 3)] + "  ", Paint: e.pen.Dim}}[line]
+		},
+		At: func(y, x int) draw.Cell {
+			switch {
+			case x == 0:
+				return draw.Cell{Text: strconv.Itoa(y + 1), Paint: e.pen.Dim, Right: true}
+			case e.prompt != nil && e.prompt.inCell && y == e.grid.Row && x == e.grid.Column:
+				return e.prompt.cell(e.pen)
+			}
+			return draw.Cell{Text: show.Start(e.text(y, x-1), cellText)}
+		},
+		MaxWidth: func(_, width int) int { return width / 4 },
+	})
+	return true
+}
+
+// set fills the cursor's cell. A new call is on the first instance until said otherwise.
+func (e *sheetEditor) set(text string) {
+	y, x := e.grid.Row, e.grid.Column-1
+	for len(e.cells) <= y {
+		e.cells = append(e.cells, make([]string, 3))
+	}
+	for len(e.cells[y]) <= x {
+		e.cells[y] = append(e.cells[y], "")
+	}
+	if x == 1 && e.cells[y][1] == "" && e.cells[y][2] == "" && text != "" && text != sheet.Create && e.text(0, 1) == sheet.Create {
+		e.cells[y][2] = "A1"
+	}
+	e.cells[y][x], e.edited = text, true
+	e.refresh()
+}
+
+func (e *sheetEditor) edit(text string) {
+	p := &prompt{label: sheet.Address(e.grid.Column-1, e.grid.Row+1), inCell: true}
+	done := func(then func()) func() {
+		return func() {
+			e.prompt = nil
+			e.set(strings.TrimSpace(p.input.Value()))
+			then()
+		}
+	}
+	p.submit = func(string) { done(func() { e.grid.Column = 2; e.grid.Move(1, 0) })() }
+	p.keys = []binding{
+		{"tab", "next cell", "", done(func() { e.grid.Move(0, 1) })},
+		{"shift+tab", "", "", done(func() { e.grid.Move(0, -1) })},
+		{"ctrl+s", "add and run", "", done(e.add)},
+	}
+	e.ask(p, text)
+}
+
+func (e *sheetEditor) typed(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		if msg.Text != "" {
+			e.edit(msg.Text)
+		}
+	case tea.PasteMsg:
+		e.edit(msg.Content)
+	}
+	return true
+}
+
+func (e *sheetEditor) add() {
+	req := action.AddTestRequest{Scope: e.scope(e.parent.m), Cells: e.cells}
+	e.ask(&prompt{label: "name", about: "empty names the test by its calls", submit: func(name string) {
+		req.Name, e.prompt = name, nil
+		e.parent.grow(func(ctx context.Context) (action.Added, error) { return e.session.AddTest(ctx, req) })
+	}}, "")
+}
+
+func (e *sheetEditor) view(width, height int) []string { return e.grid.View(e.pen, width, height) }
+
+func (e *sheetEditor) status() (about, place string) { return show.Text(interfaceText(e.parent.m)), "" }
+
+func (e *sheetEditor) bindings() []binding {
+	move := func(rows, columns int) func() { return func() { e.grid.Move(rows, columns) } }
+	return []binding{
+		{"enter", "edit", "edit the cell; typing replaces it", func() { e.edit(e.text(e.grid.Row, e.grid.Column-1)) }},
+		{"tab right", "next cell", "right", move(0, 1)},
+		{"shift+tab left", "", "left", move(0, -1)},
+		{"up", "", "up", move(-1, 0)},
+		{"down", "", "down", move(1, 0)},
+		{"delete backspace", "", "empty the cell", func() { e.set("") }},
+		{"ctrl+k", "empty row", "empty the row", func() {
+			if y := e.grid.Row; y < len(e.cells) {
+				e.cells = slices.Replace(e.cells, y, y+1, make([]string, 3))
+			}
+		}},
+		{"ctrl+s", "add and run", "name the test, add it and run it", e.add},
+		e.leaveEditor(e),
+	}
+}

@@ -1,0 +1,126 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"srmlab/cube"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/show"
+)
+
+// quit leaves, but first offers to save what would be lost.
+func (a *app) quit() {
+	leave := func() { a.leaving, a.commands = true, append(a.commands, tea.Quit) }
+	switch {
+	case a.running != nil:
+		a.offer("A run is in progress", binding{"c", "", "cancel it, keeping the cells that are done, and quit", func() {
+			a.cancelRuns()
+			a.whenIdle = a.quit
+		}})
+	case a.session.Unsaved():
+		a.offer("Your edits are not in a cube yet",
+			binding{"s", "", "save them as a cube, and quit", func() { a.save(leave) }},
+			binding{"d", "", "discard them, and quit", leave})
+	default:
+		leave()
+	}
+}
+
+// askPath asks for a file. An empty answer takes the suggested one, and tab completes a name.
+func (a *app) askPath(label, about, suggested string, submit func(path string)) {
+	p := &prompt{label: label, about: about, placeholder: suggested}
+	p.submit = func(text string) {
+		switch {
+		case text != "":
+			submit(expandHome(text))
+		case suggested != "":
+			submit(suggested)
+		}
+	}
+	p.keys = []binding{{"tab", "complete", "", func() {
+		typed := p.input.Value()
+		a.hold(func(context.Context) reply {
+			completed, names := complete(typed)
+			return func() {
+				p.input.SetValue(completed)
+				if p.input.CursorEnd(); len(names) > 1 {
+					a.tell("%s", strings.Join(names, "  "))
+				}
+			}
+		})
+	}}}
+	a.ask(p, "")
+}
+
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
+// complete extends a path as far as the names in its folder agree.
+func complete(path string) (completed string, names []string) {
+	folder, start := filepath.Split(path)
+	entries, _ := os.ReadDir(filepath.Clean(expandHome(folder))) // a folder that cannot be read completes nothing
+	common := ""
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasPrefix(name, start) || start == "" && name[0] == '.' {
+			continue
+		}
+		if entry.IsDir() {
+			name += "/"
+		}
+		if names = append(names, name); len(names) == 1 {
+			common = name
+		}
+		for !strings.HasPrefix(name, common) {
+			common = common[:len(common)-1]
+		}
+	}
+	return folder + max(start, strings.ToValidUTF8(common, "")), names
+}
+
+func (a *app) save(then func()) {
+	if a.session.Stored() {
+		a.tell("every edit is already stored in %s", a.session.Title())
+		return
+	}
+	a.askPath("save as", "a new file; edits then go straight to it", a.session.FreeName(cube.Extension), func(path string) {
+		a.change("", func(ctx context.Context) (err error) {
+			path, err = a.session.Save(ctx, path)
+			return err
+		}, func() {
+			a.farewell = "saved " + path
+			a.tell("saved %s", path)
+			then()
+		})
+	})
+}
+
+func (a *app) export() {
+	about := "the whole cube with the oracle " + a.oracle + ", in a file that ends in .parquet or .csv"
+	a.askPath("export to", about, a.session.FreeName(".parquet"), func(path string) {
+		req := action.ExportRequest{Scope: action.Scope{Oracle: a.oracle}, Path: path}
+		write := func() {
+			var rows int
+			a.change("", func(ctx context.Context) (err error) {
+				rows, err = a.session.Export(ctx, req)
+				return err
+			}, func() { a.tell("wrote %s to %s", show.Count(rows, "row"), path) })
+		}
+		if _, err := os.Lstat(path); err == nil {
+			a.offer(path+" exists", binding{"r", "", "replace it", write})
+		} else {
+			write()
+		}
+	})
+}

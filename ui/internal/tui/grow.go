@@ -1,0 +1,160 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"srmlab/cube"
+	"srmlab/cube/sheet"
+	"srmlab/query"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/show"
+)
+
+// grow adds a row or column, shows it on the whole matrix, and runs its cells alone.
+func (s *matrixScreen) grow(add func(context.Context) (action.Added, error)) {
+	var added action.Added
+	s.change(s.name, func(ctx context.Context) (err error) {
+		added, err = add(ctx)
+		return err
+	}, func() {
+		whole := s.surface()
+		whole.reshape(func() {
+			if whole.panes.focus = 0; added.Tests != nil {
+				whole.differing, whole.rowFilter = false, ""
+			} else {
+				whole.columnFilter = ""
+			}
+		})
+		whole.jump(place{test: cmp.Or(added.Tests...), system: cmp.Or(added.Systems...)})
+		s.run(s.name, whole.m.Repetition, added, func() string {
+			return strings.Join(append([]string{outcome(s.matrix(s.name), added)}, added.Warnings...), " · ")
+		})
+	})
+}
+
+// surface goes back to the whole matrix, and returns it.
+func (s *matrixScreen) surface() *matrixScreen {
+	for {
+		if whole, ok := s.top().(*matrixScreen); ok && whole.level == wholeMatrix {
+			return whole
+		}
+		s.back()
+	}
+}
+
+// outcome says what a new row or column turned out to do.
+func outcome(m *query.Matrix, added action.Added) string {
+	system := slices.IndexFunc(m.Systems, func(s cube.System) bool { return slices.Contains(added.Systems, s.ID) })
+	switch {
+	case system < 0 || m.ClusterOf(system) == 0:
+		return "there are now " + show.Count(len(m.Clusters), "cluster")
+	case len(m.Clusters[m.ClusterOf(system)-1].Systems) == 1:
+		return fmt.Sprintf("%s behaves like no other: it is C%d", added.Name, m.ClusterOf(system))
+	}
+	return fmt.Sprintf("%s joins C%d", added.Name, m.ClusterOf(system))
+}
+
+func (s *matrixScreen) addTest() {
+	example := "f(1, 2)"
+	if at := slices.IndexFunc(s.m.Rows, func(r query.Row) bool { return !r.Creates() && len(r.Call) < 50 }); at >= 0 {
+		example = show.Text(s.m.Rows[at].Call)
+	}
+	scope := s.scope(s.m)
+	s.ask(&prompt{
+		label: "new test", placeholder: example + " -> expected",
+		about: interfaceText(s.m) + " · the arrow is optional; ; joins calls on one instance",
+		submit: func(calls string) {
+			s.grow(func(ctx context.Context) (action.Added, error) {
+				return s.session.AddTest(ctx, action.AddTestRequest{Scope: scope, Calls: calls})
+			})
+		},
+		keys: []binding{{"tab", "sheet editor", "", func() {
+			s.prompt = nil
+			s.push(newSheetEditor(s))
+		}}},
+	}, "")
+}
+
+func (s *matrixScreen) addSystem() {
+	choices := []binding{
+		{"f", "", "from a file", func() {
+			s.askPath("file", "a Python file with a class or plain functions", "", func(path string) {
+				s.addSource(action.AddSystemRequest{Path: path})
+			})
+		}},
+		{"p", "", "paste or type it here", func() { s.push(newSourceEditor(s, "")) }},
+		{"e", "", "write it in $EDITOR", func() { s.editOutside("", skeleton(s.m.Interface())) }},
+	}
+	if c := s.panes.cells[0].loadedCell; c != nil && c.Source != "" {
+		name := c.m.Systems[c.system].Name
+		choices = append(choices, binding{"c", "", "change a copy of " + name + " in $EDITOR", func() { s.editOutside(name, c.Source) }})
+	}
+	s.offer("Add a system", choices...)
+}
+
+func (s *matrixScreen) addSource(req action.AddSystemRequest) {
+	req.Scope = s.scope(s.m)
+	s.grow(func(ctx context.Context) (action.Added, error) { return s.session.AddSystem(ctx, req) })
+}
+
+// skeleton returns Python to start from.
+func skeleton(in sheet.Interface) string {
+	var out strings.Builder
+	indent, self := "", []string(nil)
+	if len(in.Operations) > 1 {
+		indent, self = "    ", []string{"self"}
+		fmt.Fprintf(&out, "class %s:\n", in.Name)
+	}
+	for _, op := range in.Operations {
+		parameters := self
+		for i := range op.Parameters {
+			parameters = append(slices.Clone(parameters), strings.ToLower(sheet.ColumnName(i)))
+		}
+		if op.Name == in.Name && self != nil {
+			op.Name = "__init__"
+		}
+		fmt.Fprintf(&out, "%sdef %s(%s):\n%[1]s    ...\n\n", indent, op.Name, strings.Join(parameters, ", "))
+	}
+	return out.String()
+}
+
+// editOutside hands the terminal to the user's editor, and adds what they saved.
+func (s *matrixScreen) editOutside(name, start string) {
+	draft, err := os.CreateTemp("", "srmlab-*.py")
+	if err == nil {
+		_, err = draft.WriteString(start)
+		err = errors.Join(err, draft.Close())
+	}
+	if err != nil {
+		s.fail("%v", err)
+		return
+	}
+	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
+	// The shell splits the variable, which may hold arguments, as git has it do.
+	cmd := exec.CommandContext(s.ctx, "sh", "-c", editor+` "$1"`, "sh", draft.Name())
+	s.commands = append(s.commands, tea.ExecProcess(cmd, func(err error) tea.Msg {
+		text, readErr := os.ReadFile(draft.Name())
+		_ = os.Remove(draft.Name())
+		return reply(func() {
+			switch source := string(text); {
+			case source != start && readErr == nil:
+				// The editor screen keeps the text if adding it fails.
+				s.push(newSourceEditor(s, source))
+				s.addSource(action.AddSystemRequest{Name: name, Source: source})
+			case cmp.Or(err, readErr) != nil:
+				s.fail("%s: %v; set $EDITOR to your editor", editor, cmp.Or(err, readErr))
+			default:
+				s.tell("the text is unchanged, so nothing was added")
+			}
+		})
+	}))
+}

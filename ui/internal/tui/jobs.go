@@ -1,0 +1,127 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"srmlab/runner"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/show"
+)
+
+// jobs runs one request at a time, in the background, while the keys work on.
+type jobs struct {
+	running  *job
+	waiting  []*job
+	whenIdle func()
+}
+
+type job struct {
+	request action.RunRequest
+	// outcome, if set, adds to the message at the end.
+	outcome  func() string
+	cancel   context.CancelFunc
+	progress runner.Summary
+}
+
+// run executes the missing cells of an abstraction, or of all, narrowed to a new row or column.
+func (a *app) run(abstraction string, repetitions int, only action.Added, outcome func() string) {
+	j := &job{request: action.RunRequest{Abstraction: abstraction, Options: a.options.Run}, outcome: outcome}
+	j.request.Repetitions, j.request.Tests, j.request.Systems = repetitions, only.Tests, only.Systems
+	a.waiting = append(a.waiting, j)
+	a.startNext()
+}
+
+func (a *app) startNext() {
+	if a.running != nil || len(a.waiting) == 0 {
+		return
+	}
+	j := a.waiting[0]
+	a.running, a.waiting = j, a.waiting[1:]
+	ctx, cancel := context.WithCancel(a.ctx)
+	j.cancel = cancel
+	// Only the latest progress matters, so the runner never waits for the screen.
+	latest := make(chan runner.Summary, 1)
+	req := j.request
+	req.Progress = func(s runner.Summary) {
+		select {
+		case <-latest:
+		default:
+		}
+		latest <- s
+	}
+	a.watch(j, latest)
+	a.background(func(context.Context) reply {
+		defer cancel()
+		summary, err := a.session.Run(ctx, req)
+		close(latest)
+		return func() {
+			reread := a.reread(req.Abstraction)
+			a.background(func(ctx context.Context) reply {
+				accept := reread(ctx)
+				return func() {
+					accept()
+					a.finish(j, summary, err)
+				}
+			})
+		}
+	})
+}
+
+// watch shows each commit of a job.
+func (a *app) watch(j *job, latest <-chan runner.Summary) {
+	reread := a.reread(j.request.Abstraction)
+	a.background(func(ctx context.Context) reply {
+		select {
+		case progress, open := <-latest:
+			if open {
+				accept := reread(ctx)
+				return func() {
+					j.progress = progress
+					accept()
+					a.watch(j, latest)
+				}
+			}
+		case <-ctx.Done():
+		}
+		return func() {}
+	})
+}
+
+func (a *app) finish(j *job, s runner.Summary, err error) {
+	a.running = nil
+	parts := []string{"executed " + show.Count(s.Executed, "cell")}
+	if s.Reused > 0 {
+		parts = append(parts, fmt.Sprintf("reused %d", s.Reused))
+	}
+	if s.Skipped > 0 {
+		parts = append(parts, fmt.Sprintf("skipped %d after three timeouts", s.Skipped))
+	}
+	switch done := strings.Join(parts, ", "); {
+	case errors.Is(err, context.Canceled):
+		a.tell("cancelled: %s; r carries on", done)
+	case err != nil:
+		a.fail("%v", err)
+	case len(s.Warnings) > 0:
+		a.fail("%s; %s", done, s.Warnings[0])
+	case s.Planned == 0:
+		a.tell("executed nothing: no system with source lacks a cell")
+	case j.outcome != nil:
+		a.tell("%s · %s", done, j.outcome())
+	default:
+		a.tell("%s", done)
+	}
+	if a.startNext(); a.running == nil && a.whenIdle != nil {
+		then := a.whenIdle
+		a.whenIdle = nil
+		then()
+	}
+}
+
+func (a *app) cancelRuns() {
+	if a.waiting = nil; a.running != nil {
+		a.running.cancel()
+	}
+}

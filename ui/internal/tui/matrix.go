@@ -1,0 +1,289 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"srmlab/cube"
+	"srmlab/cube/value"
+	"srmlab/query"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/draw"
+)
+
+// level says how far a matrix screen has drilled.
+type level int
+
+const (
+	wholeMatrix level = iota
+	comparison
+	oneCluster
+	oneSystem
+)
+
+// matrixScreen shows an abstraction's matrix, or some of its columns.
+type matrixScreen struct {
+	*app
+	name, title string
+	level       level
+	// only lists the systems that a drill kept, or is nil for all.
+	only map[cube.ID]bool
+
+	folded, differing, transposed bool
+	rowFilter, columnFilter       string
+	columnOrder                   columnOrder
+	rowOrder                      func(a, b int) int
+	// pinned and marked hold one system of each such column.
+	pinned, marked map[cube.ID]bool
+
+	// The rest is derived by refresh.
+	m       *query.Matrix
+	columns []column
+	rows    []int
+	// baseline is the system against which the others are marked, or -1.
+	baseline int
+	// telling counts the rows on which the columns differ, and tellingTests their tests.
+	telling, tellingTests int
+	// hasNames is set if some test has a name that its calls do not show.
+	hasNames bool
+	grid     draw.Grid
+	finder   finder
+	panes    panes
+}
+
+// column is an oracle, or systems that behave alike.
+type column struct {
+	oracle  *query.Oracle
+	systems []int
+	pinned  bool
+}
+
+type columnOrder int
+
+const (
+	byCluster columnOrder = iota
+	byName
+	byMatches
+)
+
+func newMatrix(a *app, name string) *matrixScreen {
+	return &matrixScreen{app: a, name: name, title: name, folded: true, pinned: map[cube.ID]bool{}, marked: map[cube.ID]bool{}}
+}
+
+func (s *matrixScreen) crumb() string { return s.title }
+
+func (s *matrixScreen) shown() *query.Matrix { return s.m }
+
+// place is where the cursor is, in terms that outlive a change of the data.
+type place struct {
+	test   cube.ID
+	number int
+	oracle string
+	system cube.ID
+}
+
+// cursor returns the indexes of the cursor in rows and columns.
+func (s *matrixScreen) cursor() (row, col int) {
+	if s.transposed {
+		return s.grid.Column - s.grid.Labels, s.grid.Row
+	}
+	return s.grid.Row, s.grid.Column - s.grid.Labels
+}
+
+// at returns the matrix row under the cursor, or -1, and its column.
+func (s *matrixScreen) at() (row int, c column) {
+	y, x := s.cursor()
+	if row = -1; y < len(s.rows) {
+		row = s.rows[y]
+	}
+	if x < len(s.columns) {
+		c = s.columns[x]
+	}
+	return row, c
+}
+
+func (s *matrixScreen) place() (p place) {
+	if s.m == nil {
+		return p
+	}
+	row, c := s.at()
+	if row >= 0 {
+		p.test, p.number = s.m.Tests[s.m.Rows[row].Test].ID, s.m.Rows[row].Number
+	}
+	if c.oracle != nil {
+		p.oracle = c.oracle.Name
+	} else if c.systems != nil {
+		p.system = s.m.Systems[c.systems[0]].ID
+	}
+	return p
+}
+
+// goTo moves the cursor to as much of a place as is in view. A row number of 0
+// means the test's last.
+func (s *matrixScreen) goTo(p place, y, x int) {
+	for i, row := range s.rows {
+		if r := s.m.Rows[row]; s.m.Tests[r.Test].ID == p.test && (p.number == 0 || r.Number == p.number) {
+			y = i
+		}
+	}
+	if at := slices.IndexFunc(s.columns, func(c column) bool {
+		return c.oracle != nil && c.oracle.Name == p.oracle || s.holds(c, map[cube.ID]bool{p.system: true})
+	}); at >= 0 {
+		x = at
+	}
+	if s.transposed {
+		y, x = x, y
+	}
+	s.grid.Row, s.grid.Column = y, x+s.grid.Labels
+	s.grid.Move(0, 0)
+}
+
+func (s *matrixScreen) jump(p place) {
+	y, x := s.cursor()
+	s.goTo(p, y, x)
+}
+
+func (s *matrixScreen) holds(c column, ids map[cube.ID]bool) bool {
+	return len(ids) > 0 && slices.ContainsFunc(c.systems, func(system int) bool { return ids[s.m.Systems[system].ID] })
+}
+
+func (s *matrixScreen) refresh() bool { return s.reshape(func() {}) }
+
+// reshape changes the view and derives it again, keeping the cursor on the same cell.
+func (s *matrixScreen) reshape(change func()) bool {
+	p, first := s.place(), s.m == nil
+	y, x := s.cursor()
+	change()
+	s.m = s.matrix(s.name)
+	groups, found := s.groups()
+	s.columns = append(s.oracleColumns(), groups...)
+	s.chooseRows(groups)
+	s.grid.Show(s.table())
+	if first {
+		x = len(s.columns) - len(groups)
+	}
+	s.goTo(p, y, x)
+	return found || s.level == wholeMatrix
+}
+
+// oracleColumns are the chosen oracle and those that expect something here.
+func (s *matrixScreen) oracleColumns() (columns []column) {
+	for _, o := range s.m.Oracles {
+		if o.Cells > 0 || o.Name == s.oracle {
+			columns = append(columns, column{oracle: o})
+		}
+	}
+	return columns
+}
+
+// groups returns the columns of systems, and whether the drill still has any system.
+func (s *matrixScreen) groups() (columns []column, found bool) {
+	m := s.m
+	matches := action.Matcher(s.columnFilter)
+	byNumber := map[int]int{}
+	for i, system := range m.Systems {
+		if s.only != nil && !s.only[system.ID] {
+			continue
+		}
+		found = true
+		number := m.ClusterOf(i)
+		// A cluster's column has no place for a system that was only measured.
+		if s.folded && number == 0 && system.Digest == "" ||
+			s.columnFilter != "" && !matches(system.Label) && !matches(system.Name) && s.columnFilter != fmt.Sprint("C", number) {
+			continue
+		}
+		if _, seen := byNumber[number]; !seen || !s.folded {
+			byNumber[number], columns = len(columns), append(columns, column{})
+		}
+		c := &columns[byNumber[number]]
+		c.systems, c.pinned = append(c.systems, i), c.pinned || s.pinned[system.ID]
+	}
+	s.sortColumns(columns)
+	return columns, found
+}
+
+func (s *matrixScreen) sortColumns(columns []column) {
+	m := s.m
+	rank := make(map[int]int, len(columns))
+	for _, c := range columns {
+		switch system := c.systems[0]; {
+		case c.pinned:
+			rank[system] = -len(m.Rows) - 1
+		case s.columnOrder == byMatches:
+			rank[system] = -m.Score(m.Oracle(s.oracle), system).Matches
+		case s.columnOrder == byCluster:
+			rank[system] = cmp.Or(m.ClusterOf(system), len(m.Systems)+1)
+		}
+	}
+	slices.SortStableFunc(columns, func(a, b column) int {
+		if order := cmp.Compare(rank[a.systems[0]], rank[b.systems[0]]); order != 0 || s.columnOrder != byName {
+			return order
+		}
+		return cmp.Compare(m.Systems[a.systems[0]].Label, m.Systems[b.systems[0]].Label)
+	})
+}
+
+// compared sets the baseline, and returns one system of each behaviour among
+// which a row must differ to count as telling.
+func (s *matrixScreen) compared(groups []column) (systems []int) {
+	m := s.m
+	seen := map[int]bool{0: true}
+	include := func(system int) {
+		if !seen[m.ClusterOf(system)] {
+			systems, seen[m.ClusterOf(system)] = append(systems, system), true
+		}
+	}
+	if s.level != comparison && len(m.Clusters) > 0 {
+		if s.baseline = m.Clusters[0].Systems[0]; s.level != wholeMatrix {
+			include(s.baseline)
+		}
+	}
+	for _, c := range groups {
+		include(c.systems[0])
+	}
+	switch {
+	case s.level == comparison && len(systems) > 0:
+		s.baseline = systems[0]
+	case s.level > comparison && len(systems) == 1:
+		// Inside the largest cluster, the others are what it differs from.
+		for _, c := range m.Clusters {
+			include(c.Systems[0])
+		}
+	}
+	return systems
+}
+
+func (s *matrixScreen) chooseRows(groups []column) {
+	m := s.m
+	s.baseline = -1
+	compared := s.compared(groups)
+	matches := action.Matcher(s.rowFilter)
+	s.rows, s.telling, s.tellingTests, s.hasNames = nil, 0, 0, false
+	lastTest := -1
+	for i, row := range m.Rows {
+		test := m.Tests[row.Test]
+		differs := m.Differs(i, compared)
+		if differs {
+			if s.telling++; row.Test != lastTest {
+				s.tellingTests, lastTest = s.tellingTests+1, row.Test
+			}
+		}
+		if !differs && (s.differing || len(test.Calls) > 1 && s.routine(i, compared)) ||
+			s.rowFilter != "" && !matches(row.Call) && !matches(test.Name) {
+			continue
+		}
+		s.rows, s.hasNames = append(s.rows, i), s.hasNames || len(test.Calls) > 1
+	}
+	if s.rowOrder != nil {
+		slices.SortStableFunc(s.rows, s.rowOrder)
+	}
+}
+
+// routine reports whether a row only makes an instance, as it should, from no arguments.
+func (s *matrixScreen) routine(row int, compared []int) bool {
+	r := s.m.Rows[row]
+	return r.Creates() && r.Call[len(r.Call)-2:] == "()" &&
+		!slices.ContainsFunc(s.m.Oracles, func(o *query.Oracle) bool { return o.Expected[row] != nil }) &&
+		(len(compared) == 0 || s.m.Output(row, compared[0]).Text == value.Instance)
+}

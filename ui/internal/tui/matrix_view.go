@@ -1,0 +1,314 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"srmlab/cube/value"
+	"srmlab/query"
+	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/show"
+)
+
+// cellText bounds the cells of a value that a grid looks at.
+const cellText = 48
+
+// wideScreen is the width from which the names of tests have a column.
+const wideScreen = 120
+
+func clusterName(number, size int) string {
+	if number == 0 {
+		return fmt.Sprintf("not run ×%d", size)
+	}
+	return fmt.Sprintf("C%d ×%d", number, size)
+}
+
+func scoreText(p *draw.Pen, score query.Score) (string, draw.Paint) {
+	sign, style := verdictSign(p, score.Verdict)
+	if score.Verdict == query.Unjudged {
+		return sign, style
+	}
+	return fmt.Sprintf("%s %d/%d", sign, score.Matches, score.Expected), style
+}
+
+func (s *matrixScreen) table() draw.Table {
+	if s.transposed {
+		return s.transposedTable()
+	}
+	labels := 1
+	if s.hasNames && s.width >= wideScreen && s.level != oneSystem {
+		labels = 2
+	}
+	frozen := slices.IndexFunc(s.columns, func(c column) bool { return c.oracle == nil && !c.pinned })
+	if frozen < 0 {
+		frozen = len(s.columns)
+	}
+	return draw.Table{
+		Rows: len(s.rows), Columns: labels + len(s.columns), Labels: labels, Frozen: labels + frozen, HeaderLines: 2,
+		Header: func(x, line int) draw.Cell {
+			if x < labels {
+				return draw.Cell{Text: []string{"", "test", "", "call"}[(x+2-labels)*2+line], Paint: s.pen.Dim}
+			}
+			return s.heading(s.columns[x-labels], line)
+		},
+		At: func(y, x int) draw.Cell {
+			switch {
+			case x >= labels:
+				return s.cell(s.rows[y], s.columns[x-labels])
+			case x == labels-1:
+				return s.callLabel(y)
+			}
+			return s.testLabel(y)
+		},
+		MaxWidth: func(x, width int) int {
+			switch {
+			case x == labels-1 && len(s.columns) <= 4:
+				return width * 2 / 5
+			case x == labels-1:
+				return max(width/4, min(width*2/5, width-12*len(s.columns)), 20)
+			case x < labels:
+				return width / 7
+			}
+			return max(11, width/10, min(cellText, width*3/5/len(s.columns)-2))
+		},
+	}
+}
+
+func (s *matrixScreen) transposedTable() draw.Table {
+	return draw.Table{
+		Rows: len(s.columns), Columns: 2 + len(s.rows), Labels: 2, Frozen: 2, HeaderLines: 1,
+		Header: func(x, _ int) draw.Cell {
+			if x < 2 {
+				return draw.Cell{}
+			}
+			return draw.Cell{Text: shortCall(s.m.Rows[s.rows[x-2]].Call, 16), Right: true}
+		},
+		At: func(y, x int) draw.Cell {
+			if x >= 2 {
+				return s.cell(s.rows[x-2], s.columns[y])
+			}
+			cell := s.heading(s.columns[y], x)
+			cell.Right = false
+			return cell
+		},
+		MaxWidth: func(_, width int) int { return max(16, width/8) },
+	}
+}
+
+// shortCall shortens a long call's name rather than its inputs.
+func shortCall(call string, width int) string {
+	name, inputs, _ := strings.Cut(call, "(")
+	letters, over := []rune(name), len([]rune(call))-width
+	if keep := max(5, len(letters)-over-1); over > 0 && keep < len(letters)-1 {
+		call = string(letters[:keep]) + "…(" + inputs
+	}
+	return show.Start(call, 2*cellText)
+}
+
+// callLabel spells a row's call, with a bracket that joins the rows of one test.
+func (s *matrixScreen) callLabel(y int) draw.Cell {
+	row := s.m.Rows[s.rows[y]]
+	joined := func(other int) bool {
+		return other >= 0 && other < len(s.rows) && s.m.Rows[s.rows[other]].Test == row.Test
+	}
+	bracket := ""
+	switch above, below := joined(y-1), joined(y+1); {
+	case above && below:
+		bracket = "│ "
+	case above:
+		bracket = "╰ "
+	case below:
+		bracket = "╭ "
+	case s.hasNames:
+		bracket = "  "
+	}
+	room := s.grid.MaxWidth(s.grid.Labels-1, s.gridWidth()) - len([]rune(bracket))
+	return draw.Cell{Text: s.pen.Border.On(bracket) + shortCall(row.Call, room), Own: true}
+}
+
+func (s *matrixScreen) testLabel(y int) draw.Cell {
+	row := s.m.Rows[s.rows[y]]
+	test := s.m.Tests[row.Test]
+	if y > 0 && s.m.Rows[s.rows[y-1]].Test == row.Test || strings.HasPrefix(test.Name, test.Calls[0]) {
+		return draw.Cell{}
+	}
+	return draw.Cell{Text: middleCut(s.pen, test.Name, s.width/7), Paint: s.pen.Dim}
+}
+
+// middleCut shortens a name but keeps its end, which tells similar names apart.
+func middleCut(p *draw.Pen, name string, width int) string {
+	name = show.Start(name, 4*cellText)
+	over := p.StringWidth(name) - width
+	if over <= 0 {
+		return name
+	}
+	start := width / 3
+	return p.Truncate(name, start, "") + "…" + p.TruncateLeft(name, start+over+1, "")
+}
+
+// columnName is a column's name in messages and titles.
+func (s *matrixScreen) columnName(c column) string {
+	switch number := s.m.ClusterOf(c.systems[0]); {
+	case !s.folded:
+		return s.m.Systems[c.systems[0]].Label
+	case number == 0:
+		return "not run"
+	default:
+		return fmt.Sprint("C", number)
+	}
+}
+
+func (s *matrixScreen) heading(c column, line int) draw.Cell {
+	cell := draw.Cell{Right: true}
+	if c.oracle != nil {
+		cell.Text, cell.Paint = show.Text(c.oracle.Name), s.pen.Dim
+		if tally := s.m.Tally(c.oracle); line == 1 && c.oracle.Cells > 0 {
+			cell.Text = fmt.Sprintf("%d✓ %d✗", tally[query.Pass], tally[query.Fail])
+		} else if line == 1 {
+			cell.Text = "empty"
+		}
+		if c.oracle.Name == s.oracle {
+			cell.Paint = s.pen.Oracle
+		}
+		return cell
+	}
+	system := c.systems[0]
+	number := s.m.ClusterOf(system)
+	if line == 1 {
+		cell.Text, cell.Paint = scoreText(s.pen, s.m.Score(s.m.Oracle(s.oracle), system))
+		if !s.folded && number > 0 {
+			cell.Text = fmt.Sprintf("C%d %s", number, cell.Text)
+		}
+		return cell
+	}
+	signs := ""
+	if c.pinned {
+		signs += "⚑"
+	}
+	if s.holds(c, s.marked) {
+		signs, cell.Paint = signs+"●", s.pen.Accent
+	}
+	if cell.Text = signs + clusterName(number, len(c.systems)); !s.folded {
+		room := s.grid.MaxWidth(s.grid.Columns-1, s.gridWidth()) - len([]rune(signs))
+		cell.Text = signs + middleCut(s.pen, s.m.Systems[system].Label, room)
+	}
+	return cell
+}
+
+func (s *matrixScreen) cell(row int, c column) draw.Cell {
+	if c.oracle == nil {
+		cell := outputCell(s.pen, s.m, s.m.Oracle(s.oracle), row, c.systems[0], s.baseline)
+		if s.m.Repetitions > 1 && slices.ContainsFunc(c.systems, func(system int) bool { return s.m.Varies(row, system) }) {
+			cell.Text = "~" + cell.Text
+		}
+		return cell
+	}
+	if at, cursor := s.at(); s.prompt != nil && s.prompt.inCell && at == row && cursor.oracle == c.oracle {
+		return s.prompt.cell(s.pen)
+	}
+	return expectedCell(s.pen, c.oracle.Expected[row])
+}
+
+func expectedCell(p *draw.Pen, expected *value.Output) draw.Cell {
+	if expected == nil {
+		return draw.Cell{Text: "·", Paint: p.Dim, Right: true}
+	}
+	return draw.Cell{Text: show.Start(show.Output(*expected), cellText), Paint: p.Oracle, Right: true}
+}
+
+// outputCell marks an output that fails the oracle with ≠. Where the oracle
+// expects nothing, it marks one that differs from the baseline with Δ.
+func outputCell(p *draw.Pen, m *query.Matrix, oracle *query.Oracle, row, system, baseline int) draw.Cell {
+	o := m.Output(row, system)
+	cell := draw.Cell{Text: show.Start(show.Output(o), cellText), Right: true}
+	sign := ""
+	switch verdict := m.Check(oracle, row, system); {
+	case !o.Observed():
+		cell.Paint = p.Dim
+	case verdict == query.Fail:
+		sign, cell.Paint = "≠ ", p.Fail
+	case verdict == query.Pass:
+		cell.Paint = p.Pass
+	case baseline >= 0 && !m.Same(row, system, baseline):
+		sign, cell.Paint = "Δ ", p.Warn
+	case o.Text == value.Instance:
+		cell.Paint = p.Dim
+	}
+	if o.Outcome == value.Returned {
+		cell.Text = sign + cell.Text
+	}
+	return cell
+}
+
+// gridWidth leaves the right half to the source when one system is shown.
+func (s *matrixScreen) gridWidth() int {
+	if s.level == oneSystem && !s.panes.hidden {
+		return s.width * 11 / 20
+	}
+	return s.width
+}
+
+func (s *matrixScreen) view(width, height int) []string {
+	if s.grid.Labels != s.table().Labels {
+		s.refresh() // the window has grown or shrunk past wideScreen
+	}
+	s.grid.Blurred = s.panes.focus > 0
+	if s.panes.hidden || height < 14 || len(s.columns) == 0 {
+		return s.gridView(width, height)
+	}
+	if s.level == oneSystem {
+		return s.systemView(width, height)
+	}
+	below := max(height*2/5, min(height*3/5, height-s.grid.Rows-s.grid.HeaderLines))
+	return append(s.gridView(width, height-below), s.previews(width, below)...)
+}
+
+func (s *matrixScreen) gridView(width, height int) []string {
+	lines := s.grid.View(s.pen, width, height)
+	var advice string
+	switch {
+	case len(s.m.Rows) == 0:
+		advice = "There is no test yet. Press a to add one."
+	case len(s.m.Systems) == 0:
+		advice = "There is no system yet. Press A to add one."
+	case len(s.rows) == 0 && s.rowFilter != "":
+		advice = "No row matches the filter. Press & and empty it."
+	case len(s.rows) == 0:
+		advice = "These columns agree on every row. Press d to see all rows."
+	default:
+		return lines
+	}
+	lines[min(len(lines)-1, s.grid.HeaderLines+s.grid.Rows+1)] = s.pen.Left(" "+advice, width)
+	return lines
+}
+
+func (s *matrixScreen) status() (about, place string) {
+	m := s.m
+	parts := []string{fmt.Sprintf("%d of %s tell clusters apart", s.telling, show.Count(len(m.Rows), "row"))}
+	switch {
+	case s.level == comparison:
+		parts[0] = fmt.Sprintf("they differ on %s in %s", show.Count(s.telling, "call"), show.Count(s.tellingTests, "test"))
+	case s.level > comparison && s.baseline >= 0 && !s.only[m.Systems[s.baseline].ID]:
+		parts[0] = fmt.Sprintf("differs from C1 on %d of %s", s.telling, show.Count(len(m.Rows), "row"))
+	}
+	if s.differing && s.level != comparison {
+		parts[0] += s.pen.Accent.On(" (only these)")
+	}
+	parts = append(parts, tallyText(s.pen, m.Tally(m.Oracle(s.oracle))))
+	for _, filter := range []struct{ key, text string }{{"&", s.rowFilter}, {"*", s.columnFilter}} {
+		if filter.text != "" {
+			parts = append(parts, s.pen.Accent.On(filter.key+" "+show.Text(filter.text)))
+		}
+	}
+	if n := m.Missing(); n > 0 {
+		parts = append(parts, s.pen.Warn.On(fmt.Sprintf("r runs %d missing", n)))
+	}
+	if s.grid.Before > 0 {
+		place = fmt.Sprintf("◂ %d  ", s.grid.Before)
+	}
+	if s.grid.After > 0 {
+		place += fmt.Sprintf("%d more ▸  ", s.grid.After)
+	}
+	return strings.Join(parts, " · "), place + fmt.Sprintf("%d/%d", min(s.grid.Row+1, s.grid.Rows), s.grid.Rows)
+}

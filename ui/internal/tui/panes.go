@@ -1,0 +1,192 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"srmlab/query"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/show"
+)
+
+// panes are the two blocks beside or below a grid.
+type panes struct {
+	hidden bool
+	// focus is 0 for the grid, and otherwise the number of a pane.
+	focus   int
+	scrolls [2]draw.Scroll
+	cells   [2]cellReader
+}
+
+// target returns what the movement keys move.
+func (p *panes) target(grid *draw.Grid) mover {
+	if p.focus == 0 || p.hidden {
+		return grid
+	}
+	return &p.scrolls[p.focus-1]
+}
+
+func (p *panes) next() { p.focus = (p.focus + 1) % (len(p.scrolls) + 1) }
+
+// pane returns the nth pane with its lines scrolled.
+func (p *panes) pane(pen *draw.Pen, n int, title string, lines []string, width, height int) draw.Pane {
+	shown, position := p.scrolls[n].View(pen, lines, width, height-1)
+	title = pen.Cut(show.Start(title, width), width-4-pen.StringWidth(position)) + position
+	return draw.Pane{Title: title, Width: width, Lines: shown, Focused: p.focus == n+1}
+}
+
+// cellReader reads the cell under a cursor, and keeps the last one until the next arrives.
+type cellReader struct {
+	wanted  cellKey
+	reading bool
+	*loadedCell
+}
+
+type cellKey struct {
+	version, repetition, test, system int
+	pen                               *draw.Pen
+}
+
+// loadedCell is an actuation with the matrix that it belongs to.
+type loadedCell struct {
+	action.Actuation
+	cellKey
+	m *query.Matrix
+	// source is the highlighted source, or what stands for it.
+	source []string
+}
+
+func (r *cellReader) want(a *app, m *query.Matrix, test, system int, arrived func(sameSystem bool)) {
+	r.wanted = cellKey{a.version, m.Repetition, test, system, a.pen}
+	if r.reading || r.loadedCell != nil && r.cellKey == r.wanted {
+		return
+	}
+	r.reading = true
+	next, last := &loadedCell{cellKey: r.wanted, m: m}, r.loadedCell
+	a.background(func(ctx context.Context) reply {
+		var err error
+		next.Actuation, err = a.session.Actuation(ctx, m, test, system)
+		same := last != nil && last.m.Systems[last.system].ID == m.Systems[system].ID
+		if same && last.pen == next.pen && last.m.Environment == m.Environment {
+			next.source = last.source
+		} else {
+			next.source = next.sourceLines()
+		}
+		return func() {
+			if r.reading, r.loadedCell = false, next; err != nil {
+				a.fail("%v", err)
+			}
+			arrived(same)
+		}
+	})
+}
+
+func (c *loadedCell) sourceLines() []string {
+	p, system := c.pen, c.m.Systems[c.system]
+	if system.Digest != "" {
+		return p.Source(c.Source, system.Language)
+	}
+	lines := []string{p.Dim.On(" An export holds no source. It called:")}
+	for i, r := range c.Records {
+		if r.Type == "op" {
+			lines = append(lines, " "+show.Start(r.Value, 200))
+			continue
+		}
+		if i == 0 || c.Records[i-1].Type == "op" {
+			lines = append(lines, "", p.Dim.On(" Measurements:"))
+		}
+		lines = append(lines, " "+p.Dim.On(show.Text(r.Type))+" "+show.Start(r.Value, 200))
+	}
+	if len(c.Records) == 0 || c.Records[0].Type != "op" {
+		lines[0] = p.Dim.On(" An export holds no source.")
+	}
+	return append(lines, "", " "+p.Dim.On(show.Text(system.Name)))
+}
+
+func (c *loadedCell) systemTitle() string {
+	title := c.m.Systems[c.system].Label
+	if n := c.m.ClusterOf(c.system); n > 0 {
+		title = fmt.Sprintf("C%d · %s", n, title)
+	}
+	return title
+}
+
+// follow keeps the panes on the cursor's cell. A comparison shows its first
+// column beside the cursor's.
+func (s *matrixScreen) follow() {
+	row, c := s.at()
+	first := slices.IndexFunc(s.columns, func(c column) bool { return c.oracle == nil })
+	if first < 0 || s.panes.hidden {
+		s.panes.cells = [2]cellReader{}
+		return
+	}
+	if c.oracle != nil {
+		c = s.columns[first]
+	}
+	test := -1
+	if row >= 0 {
+		test = s.m.Rows[row].Test
+	}
+	systems := []int{c.systems[0]}
+	if s.comparesSources() {
+		systems = []int{s.columns[first].systems[0], c.systems[0]}
+		if systems[0] == systems[1] {
+			systems[1] = s.columns[first+1].systems[0]
+		}
+	}
+	for n, system := range systems {
+		s.panes.cells[n].want(s.app, s.m, test, system, func(sameSystem bool) {
+			if !sameSystem {
+				s.panes.scrolls[n] = draw.Scroll{}
+			}
+		})
+	}
+}
+
+func (s *matrixScreen) comparesSources() bool {
+	n := len(s.columns)
+	return s.level == comparison && n >= 2 && s.columns[n-2].oracle == nil && s.m.Systems[s.columns[n-1].systems[0]].Digest != ""
+}
+
+func (s *matrixScreen) previews(width, height int) []string {
+	first, second := s.panes.cells[0].loadedCell, s.panes.cells[1].loadedCell
+	if first == nil {
+		return s.pen.Panes(height, draw.Pane{Title: "source", Width: width})
+	}
+	left := width / 2
+	source := s.panes.pane(s.pen, 0, first.systemTitle(), first.source, left, height)
+	if second != nil && s.comparesSources() {
+		return s.pen.Panes(height, source, s.panes.pane(s.pen, 1, second.systemTitle(), second.source, width-left-1, height))
+	}
+	return s.pen.Panes(height, source, s.sheetPane(first, width-left-1, height))
+}
+
+// sheetPane shows the cursor's test as an actuation sheet, and then its row in detail.
+func (s *matrixScreen) sheetPane(c *loadedCell, width, height int) draw.Pane {
+	if c.test < 0 {
+		return draw.Pane{Title: "sheet", Width: width}
+	}
+	y := len(c.Sheet) - 1
+	if row, _ := s.at(); row >= 0 && s.m.Tests[s.m.Rows[row].Test].ID == c.m.Tests[c.test].ID {
+		y = s.m.Rows[row].Number - 1
+	}
+	grid := draw.Grid{Row: y, Blurred: true}
+	grid.Show(c.table(s.pen, nil, s.oracle))
+	details := c.details(s.pen, s.oracle, y, width, paneLines)
+	lines := grid.View(s.pen, width, min(len(c.Sheet)+1, max(3, height-1-min(len(details), height/3))))
+	return s.panes.pane(s.pen, 1, c.m.Tests[c.test].Name, append(lines, details...), width, height)
+}
+
+// systemView puts one system's column beside its source.
+func (s *matrixScreen) systemView(width, height int) []string {
+	c, left := s.panes.cells[0].loadedCell, s.gridWidth()
+	if c == nil {
+		return s.gridView(left, height)
+	}
+	below := height / 3
+	grid := draw.Pane{Title: "calls", Width: left, Lines: s.gridView(left, height-below-1), Focused: s.panes.focus == 0}
+	source := s.panes.pane(s.pen, 0, c.systemTitle(), c.source, width-left-1, height-below)
+	return append(s.pen.Panes(height-below, grid, source), s.pen.Panes(below, s.sheetPane(c, width, below))...)
+}

@@ -1,0 +1,137 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/draw"
+)
+
+// wholeText is more lines than any value that a cube can hold needs.
+const wholeText = 1 << 20
+
+// textScreen scrolls through a text that is laid out once for each width.
+type textScreen struct {
+	*app
+	title  string
+	render func(p *draw.Pen, width int) []string
+
+	lines    []string
+	laidOut  layout
+	scroll   draw.Scroll
+	position string
+	pattern  string
+}
+
+type layout struct {
+	pen   *draw.Pen
+	width int
+}
+
+func (s *textScreen) crumb() string { return s.title }
+
+func (s *textScreen) refresh() bool { return true }
+
+func (s *textScreen) follow() {
+	now := layout{s.pen, s.width}
+	if s.laidOut == now {
+		return
+	}
+	s.laidOut = now
+	s.hold(func(context.Context) reply {
+		lines := s.render(now.pen, now.width)
+		return func() {
+			if s.laidOut == now {
+				s.lines = lines
+			}
+		}
+	})
+}
+
+func (s *textScreen) view(width, height int) (lines []string) {
+	lines, s.position = s.scroll.View(s.pen, s.lines, width, height)
+	return lines
+}
+
+func (s *textScreen) status() (about, place string) {
+	return "", strings.TrimPrefix(s.position, " · ")
+}
+
+func (s *textScreen) bindings() []binding {
+	scrolling := movement(&s.scroll)
+	scrolling[1].hint, scrolling[5].hint, scrolling[7].hint = "scroll", "page", "end"
+	return append(scrolling,
+		binding{"/", "find", "find text", func() {
+			s.ask(&prompt{label: "find", submit: func(text string) {
+				s.prompt, s.pattern = nil, text
+				s.find(0)
+			}}, "")
+		}},
+		binding{"n", "", "find the next", func() { s.find(1) }})
+}
+
+func (s *textScreen) find(skip int) {
+	matches, from := action.Matcher(s.pattern), min(s.scroll.Top+skip, len(s.lines))
+	at := slices.IndexFunc(s.lines[from:], func(line string) bool { return matches(ansi.Strip(line)) })
+	if s.scroll.Top = from + at; at < 0 {
+		s.scroll.Top = from - skip
+		s.fail("nothing further matches %s", s.pattern)
+	}
+}
+
+// legend explains the signs in a grid.
+var legend = [][2]string{
+	{"C2 ×6", "cluster 2: six systems that behave alike on every row"},
+	{"✓ ✗ ? ·", "pass, fail, incomplete, unjudged; then the expected cells that it matches"},
+	{"≠ 4", "a value that the oracle does not expect"},
+	{"Δ 4", "nothing is expected, and the value differs from the largest cluster's"},
+	{"~", "the cell varies over repetitions"},
+	{"! ⧗ ↯ ⊘", "exception, timeout, crash, compile error"},
+	{"… »", "missing (not run yet), skipped (after three timeouts)"},
+	{"◇ ✎", "an instance under test; an argument that the call changed"},
+	{"● ⚑", "a marked column; a pinned one"},
+	{"█ ░ ·", "in a bar: pass, fail, neither"},
+	{"disagree", "the chance that two systems drawn at random are in different clusters"},
+	{"equality", "structural: 2 equals 2.0, a tuple is no list, exceptions compare by type"},
+}
+
+type helpSection struct {
+	title string
+	rows  [][2]string
+}
+
+func keyRows(bindings []binding) (rows [][2]string) {
+	for _, b := range bindings {
+		rows = append(rows, [2]string{b.keys, b.help})
+	}
+	return rows
+}
+
+// help lists the keys of the screen on top.
+func (a *app) help() {
+	if s, ok := a.top().(*textScreen); ok && s.title == "help" {
+		a.back()
+		return
+	}
+	moves := keyRows(movement(nil))
+	own := slices.DeleteFunc(keyRows(a.top().bindings()), func(row [2]string) bool { return slices.Contains(moves, row) })
+	sections := []helpSection{{"On this screen", own}, {"Signs", legend}, {"Everywhere", keyRows(a.globalBindings())}, {"Moving", moves}}
+	a.push(&textScreen{app: a, title: "help", render: func(p *draw.Pen, width int) (lines []string) {
+		const keyWidth = 15
+		for _, section := range sections {
+			lines = append(lines, " "+p.Bold.On(section.title))
+			for _, row := range section.rows {
+				key := row[0]
+				for line := range strings.SplitSeq(p.Wrap(row[1], width-keyWidth-3, ""), "\n") {
+					lines, key = append(lines, "  "+p.Accent.On(p.Left(key, keyWidth))+line), ""
+				}
+			}
+			lines = append(lines, "")
+		}
+		return lines
+	}})
+}
