@@ -235,6 +235,19 @@ func TestAHarnessThatDiedIdleBlamesNoSubject(t *testing.T) {
 	expect(t, w, "return 1", "1")
 }
 
+// Before Python 3.12 the hash of None is its address, which orders the sets that hold it.
+func TestEveryWorkerHashesNoneAlike(t *testing.T) {
+	t.Parallel()
+	python, box := needArena(t)
+	if exec.Command("setarch", "--addr-no-randomize", "true").Run() != nil {
+		t.Skip("this machine does not let a process turn address randomisation off")
+	}
+	first, second := &driver.Worker{Runtime: python, Sandbox: box}, &driver.Worker{Runtime: python, Sandbox: box}
+	defer first.Close()
+	defer second.Close()
+	expect(t, second, "return hash(None) == "+attempt(t, first, "return hash(None)"), "true")
+}
+
 func TestGarbageOnTheReportIsACrash(t *testing.T) {
 	t.Parallel()
 	python, box := needArena(t)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 import os
 import random
@@ -10,6 +9,7 @@ import resource
 import signal
 import sys
 import types
+from json import dumps, loads
 from os import _exit, getpid, write
 from signal import setitimer
 from time import process_time
@@ -98,7 +98,7 @@ class Actuation:
                 self.end("timeout", "")
 
     def send(self, result: Row) -> None:
-        data = json.dumps(result).encode() + b"\n"
+        data = dumps(result).encode() + b"\n"
         while data:
             data = data[write(self.report, data) :]
 
@@ -117,7 +117,7 @@ class Actuation:
 
     def evaluate(self, cell: Row) -> Any:
         if cell["kind"] == "literal":
-            return json.loads(cell["text"], object_hook=revive)
+            return loads(cell["text"], object_hook=revive)
         if cell["kind"] == "reference":
             return self.lookup(cell["text"])
         if cell["kind"] != "expression":
@@ -133,7 +133,7 @@ class Actuation:
         for cell in cells:
             try:
                 self.cells[cell["address"]] = self.evaluate(cell)
-            except BaseException as error:
+            except BaseException as error:  # noqa: BLE001
                 self.cells[cell["address"]] = Failed(error)
         return [self.lookup(cell["address"]) for cell in cells]
 
@@ -186,7 +186,7 @@ class Actuation:
         broken: Row | None = None
         try:
             self.charged(exec, code, vars(self.module))
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001
             broken = self.failure(error)
         for number, row in enumerate(self.rows):
             if number:
@@ -195,7 +195,7 @@ class Actuation:
             try:
                 if not broken:
                     self.perform(row, result)
-            except BaseException as error:
+            except BaseException as error:  # noqa: BLE001
                 result.update(self.failure(error))
                 self.cells[row["address"]] = Failed(error)
             result["nanoseconds"], self.spent = int(self.spent * 1e9), 0.0

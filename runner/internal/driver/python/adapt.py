@@ -31,8 +31,10 @@ def find_subject(module: types.ModuleType, name: str, operations: set[str]) -> A
         return module
 
     def fit(owner: Any) -> tuple[int, int]:
-        # What the source defines beats what it only imports, such as math.gcd beside a class with a gcd.
         offered = [found for found in (spelling(owner, op) for op in operations) if found]
+        if owner is module:
+            offered = [n for n in offered if n not in classes]  # the class Gcd is not the function gcd
+        # What the source defines beats what it only imports, such as math.gcd beside a class with a gcd.
         return len(offered), sum(is_own(vars(module).get(n) if owner is module else owner, module) for n in offered)
 
     return max([*named, module, *own] if operations else [*named, *own], key=fit)

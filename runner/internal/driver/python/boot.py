@@ -5,5 +5,5 @@ import types
 
 for name, source in zip(sys.argv[1::2], sys.argv[2::2]):
     module = sys.modules[name] = types.ModuleType(name)
-    exec(compile(source, name + ".py", "exec"), vars(module))
+    exec(compile(source, name + ".py", "exec"), vars(module))  # noqa: S102
 module.main()

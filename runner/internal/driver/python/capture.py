@@ -25,7 +25,7 @@ ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 WHOLE_FLOAT = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")|\.0(?![0-9e])')
 SPECIAL_FLOATS = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 BYTE_TEXT = {c: f"\\x{c:02x}" for c in range(256) if not 32 <= c < 127 or c in b'"\\'}
-VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 OPAQUE = (types.FunctionType, types.GeneratorType, types.ModuleType)
 
 
@@ -190,7 +190,7 @@ def capture(x: Any, subjects: tuple[type, ...], module: types.ModuleType) -> str
         sys.set_int_max_str_digits(0)
     try:
         return Encoder(subjects, module).text(x)
-    except Exception:
+    except Exception:  # noqa: BLE001
         return "<n/a>"
     finally:
         sys.setrecursionlimit(recursion)
@@ -207,6 +207,6 @@ def describe(error: BaseException) -> str:
         name = f"{str(module).lstrip('_')}.{name}"
     try:
         message = ADDRESS.sub("", str(error)[:1000]).strip()
-    except Exception:
+    except Exception:  # noqa: BLE001
         message = ""
     return f"{name}: {message}" if message else name

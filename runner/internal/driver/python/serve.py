@@ -21,7 +21,8 @@ MAX_PRINTED = 16 << 10
 MAX_REPORT = 64 << 20
 # A sheet may wait this many times as long as it has computed, for a busy machine.
 LOAD_ALLOWANCE = 30
-FORK_PATIENCE = 240
+# Seconds to wait for a fork. A harness that has forked before gives up soon, as its successor gets a fresh limit.
+FIRST_PATIENCE, LATER_PATIENCE = 240, 2
 # Also wait for children that were started with another exit signal.
 ALL_CHILDREN = 0x40000000 if sys.platform == "linux" else 0
 
@@ -60,16 +61,17 @@ def end_everything() -> NoReturn:
     os._exit(1)
 
 
-def fork_patiently(requests: BinaryIO) -> int:
+def fork_patiently(server: Server) -> int:
     """Fork, outwaiting another worker's subject that has used up a shared limit on processes."""
-    deadline = time.monotonic() + FORK_PATIENCE
+    deadline = time.monotonic() + server.patience
+    server.patience = LATER_PATIENCE
     while True:
         try:
             return os.fork()
         except BlockingIOError:
             if time.monotonic() > deadline:
                 raise
-        if select.select([requests], [], [], 0.02)[0]:
+        if select.select([server.requests], [], [], 0.02)[0]:
             end_everything()
 
 
@@ -88,7 +90,7 @@ class Fork:
         self.reported = bytearray()
         self.output, output = os.pipe()
         self.report, report = os.pipe()
-        self.pid = fork_patiently(server.requests)
+        self.pid = fork_patiently(server)
         if self.pid == 0:
             signal.set_wakeup_fd(-1)
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -194,6 +196,7 @@ class Server:
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
         self.private = (self.requests.fileno(), self.replies.fileno(), null, self.wakeup, waker)
+        self.patience = FIRST_PATIENCE
         self.code: types.CodeType | str = "no source was sent"
 
     def send(self, reply: Row) -> None:
