@@ -114,6 +114,7 @@ func (tx *Tx) mergeAbstractions(studies []*Study, count *Count) (ids []ID) {
 type version struct {
 	id, position   ID
 	digest, folder string
+	origin         Origin
 	retired        bool
 }
 
@@ -140,9 +141,9 @@ func (tx *Tx) versions(table string, abstractions []ID) *versions {
 	vs.lastID = duck.One[ID](tx.sql, "SELECT coalesce(max(id), 0) FROM "+table)
 	var key named
 	var v version
-	tx.sql.Each("SELECT abstraction, name, id, position, digest, folder, retired FROM "+table+
+	tx.sql.Each("SELECT abstraction, name, id, position, digest, folder, origin, retired FROM "+table+
 		" WHERE "+duck.In("abstraction", abstractions)+" ORDER BY NOT retired, id", nil,
-		[]any{&key.abstraction, &key.name, &v.id, &v.position, &v.digest, &v.folder, &v.retired},
+		[]any{&key.abstraction, &key.name, &v.id, &v.position, &v.digest, &v.folder, &v.origin, &v.retired},
 		func() { vs.latest[key] = v })
 	return vs
 }
@@ -171,7 +172,7 @@ func (vs *versions) add(s *Study, name string, origin Origin, digest string, res
 		vs.count.Added++
 	}
 	vs.lastID++
-	v := version{id: vs.lastID, position: cmp.Or(old.position, vs.lastID), digest: digest, folder: s.Folder}
+	v := version{id: vs.lastID, position: cmp.Or(old.position, vs.lastID), digest: digest, folder: s.Folder, origin: origin}
 	vs.latest[named{s.ID, name}], vs.kept[v.id] = v, true
 	vs.undo.retire = append(vs.undo.retire, v.id)
 	vs.rows = append(vs.rows, append([]driver.Value{v.id, s.ID, name, v.position, string(origin), s.Folder, false, digest}, rest...))

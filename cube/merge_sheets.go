@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"unicode/utf8"
 
 	"srmlab/cube/internal/duck"
@@ -16,14 +17,13 @@ const maxLabel = 300
 
 // mergeTests returns the changes to oracles that the tests bring with them.
 func (tx *Tx) mergeTests(studies []*Study, vs *versions) (changes []Expectation) {
-	before := tx.storedSheets(studies)
+	before, oracle := tx.storedSheets(studies), tx.recordedOracle(studies)
 	for _, s := range studies {
 		for i := range s.Tests {
 			t := &s.Tests[i]
 			t.Digest = t.Sheet.Digest()
 			old, exists := vs.current(s, t.Name)
-			// Two tools' runs may use one name for different tests. Neither replaces the other.
-			for name, n := t.Name, 2; exists && old.digest != t.Digest && t.Origin == Recorded; n++ {
+			for name, n := t.Name, 2; exists && old.digest != t.Digest && !t.replaces(old); n++ {
 				t.Name = fmt.Sprintf("%s #%d", name, n)
 				old, exists = vs.current(s, t.Name)
 			}
@@ -35,7 +35,7 @@ func (tx *Tx) mergeTests(studies []*Study, vs *versions) (changes []Expectation)
 				same = same[:commonRows(same, t.Sheet)]
 				changes = append(changes, tx.inherited(old.id, t.ID, len(same))...)
 			}
-			own := ownExpectations(s.ID, t, same)
+			own := ownExpectations(s.ID, t, same, oracle)
 			if len(own) > 0 && t.ID == old.id {
 				tx.sql.Exec("UPDATE srm_test SET sheet = ? WHERE id = ?", tx.encode(t.Sheet), t.ID)
 			}
@@ -43,6 +43,33 @@ func (tx *Tx) mergeTests(studies []*Study, vs *versions) (changes []Expectation)
 		}
 	}
 	return changes
+}
+
+// replaces reports whether t is an edit of the different test that has its name.
+// Another tool's run may use the name for something else, and its observations
+// cannot be made again, so then both tests stay.
+func (t *Test) replaces(old version) bool {
+	return t.Origin != Recorded && (t.Origin != Imported || old.origin != Recorded || old.folder != "")
+}
+
+type testRow struct {
+	test ID
+	row  int
+}
+
+// recordedOracle returns the default oracle of the studies that have recorded tests.
+func (tx *Tx) recordedOracle(studies []*Study) map[testRow]*value.Output {
+	var abstractions []ID
+	for _, s := range studies {
+		if slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Origin == Recorded }) {
+			abstractions = append(abstractions, s.ID)
+		}
+	}
+	cells := map[testRow]*value.Output{}
+	for _, e := range tx.expectations("n.name = ? AND "+duck.In("abstraction", abstractions), DefaultOracle) {
+		cells[testRow{e.Test, e.Row}] = e.Output
+	}
+	return cells
 }
 
 func (tx *Tx) storedSheets(studies []*Study) map[ID]sheet.Sheet {
@@ -85,15 +112,16 @@ func (tx *Tx) inherited(from, to ID, rows int) []Expectation {
 
 // ownExpectations returns the sheet's expectations that differ from those it
 // had before, so that an unchanged file leaves edits to the oracle alone. A
-// recorded test that expects nothing takes nothing away.
-func ownExpectations(abstraction ID, t *Test, before sheet.Sheet) (changes []Expectation) {
+// recorded test says nothing new where it expects nothing, or what the oracle
+// does already, as the cube's own export would.
+func ownExpectations(abstraction ID, t *Test, before sheet.Sheet, oracle map[testRow]*value.Output) (changes []Expectation) {
 	for i := range t.Sheet {
 		row := &t.Sheet[i]
 		var was *value.Output
 		if i < len(before) {
 			was = before[i].Expected
 		}
-		if row.Expected == nil && t.Origin == Recorded {
+		if t.Origin == Recorded && (row.Expected == nil || reflect.DeepEqual(row.Expected, oracle[testRow{t.ID, i + 1}])) {
 			row.Expected = was
 		}
 		if !reflect.DeepEqual(was, row.Expected) {

@@ -74,12 +74,12 @@ func publish(path string, write func(draft string) error) error {
 	}
 	draft := filepath.Join(filepath.Dir(path), ".srmlab-"+rand.Text()[:8])
 	defer os.Remove(draft)
-	defer os.Remove(draft + ".wal")
+	defer os.Remove(duck.Log(draft))
 	if err := write(draft); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	// A log left by an earlier cube of this name would be replayed into this one.
-	if err := os.Remove(path + ".wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(duck.Log(path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return os.Rename(draft, path)
@@ -92,7 +92,7 @@ func Open(ctx context.Context, path string) (*Cube, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.upgraded(ctx, version)
+	return c.upgraded(ctx, path, version)
 }
 
 // OpenReadOnly opens a cube without changing its file, which other readers
@@ -124,7 +124,7 @@ func OpenCopy(ctx context.Context, path string) (*Cube, error) {
 	if err := copyDatabase(ctx, db, path, "other", duck.Catalog); err != nil {
 		return nil, errors.Join(explain(path, err), db.Close())
 	}
-	return (&Cube{db: db}).upgraded(ctx, version)
+	return (&Cube{db: db}).upgraded(ctx, path, version)
 }
 
 // copyDatabase attaches the file at path as "other" for the length of one copy.
@@ -137,12 +137,12 @@ func copyDatabase(ctx context.Context, db *duck.DB, path, from, to string) error
 }
 
 func attach(ctx context.Context, path string, readOnly bool) (c *Cube, version int, err error) {
-	switch _, err := os.Stat(path); {
+	switch isDuckDB, err := hasMagic(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, 0, fmt.Errorf("%s: no such file; make a cube with srmlab import", path)
 	case err != nil:
 		return nil, 0, err
-	case hasMagic(path):
+	case isDuckDB:
 	case strings.EqualFold(filepath.Ext(path), Extension):
 		return nil, 0, fmt.Errorf("%s is damaged or is not a cube: it does not start as a DuckDB file does", path)
 	default:
@@ -162,10 +162,10 @@ func attach(ctx context.Context, path string, readOnly bool) (c *Cube, version i
 	return &Cube{db: db, path: path}, version, nil
 }
 
-func (c *Cube) upgraded(ctx context.Context, version int) (*Cube, error) {
+func (c *Cube) upgraded(ctx context.Context, path string, version int) (*Cube, error) {
 	if version < FormatVersion() {
-		if err := c.transact(ctx, func(tx *duck.Tx) error { return migrate(tx, version) }); err != nil {
-			return nil, errors.Join(fmt.Errorf("migrating from format version %d: %w", version, err), c.Close())
+		if err := c.db.Transact(ctx, func(tx *duck.Tx) error { return migrate(tx, version) }); err != nil {
+			return nil, errors.Join(explain(path, fmt.Errorf("migrating from format version %d failed, and changed nothing: %w", version, err)), c.Close())
 		}
 	}
 	return c, nil
@@ -173,21 +173,25 @@ func (c *Cube) upgraded(ctx context.Context, version int) (*Cube, error) {
 
 // IsCube reports whether path is meant as a cube, by its name or its content.
 func IsCube(path string) bool {
-	return strings.EqualFold(filepath.Ext(path), Extension) || hasMagic(path)
+	if strings.EqualFold(filepath.Ext(path), Extension) {
+		return true
+	}
+	isDuckDB, _ := hasMagic(path) // whoever reads the file next reports the fault
+	return isDuckDB
 }
 
-func hasMagic(path string) bool {
+func hasMagic(path string) (bool, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
+		return false, err
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return false
+		return false, err
 	}
 	defer f.Close()
 	var header [12]byte
 	_, err = io.ReadFull(f, header[:])
-	return err == nil && string(header[8:]) == "DUCK"
+	return err == nil && string(header[8:]) == "DUCK", nil
 }
 
 var (
@@ -244,8 +248,12 @@ func (c *Cube) transact(ctx context.Context, fn func(*duck.Tx) error) error {
 	c.files.RLock()
 	defer c.files.RUnlock()
 	err := c.db.Transact(ctx, fn)
-	if c.path != "" && duck.IsOwn(err) {
-		return explain(c.path, err)
+	// A caller's words stay, unless they blame its input for the cube's damage.
+	if cause := duck.Cause(err); c.path != "" && cause != nil {
+		text := cause.Error()
+		if text == err.Error() || strings.Contains(text, "database file") || strings.Contains(text, "/"+filepath.Base(c.path)+`"`) {
+			return explain(c.path, cause)
+		}
 	}
 	return err
 }

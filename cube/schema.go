@@ -29,6 +29,9 @@ func versionOf(tx *duck.Tx) (int, error) {
 		return 0, errors.New("this DuckDB file is not a cube; name a file that srmlab import made, or a new one")
 	}
 	version := duck.One[int](tx, "SELECT version FROM srm_format")
+	if version < 1 {
+		return 0, errors.New("this cube is damaged: it has no format version; restore a copy, or import its sources again")
+	}
 	if version > FormatVersion() {
 		return 0, fmt.Errorf("this cube has format version %d, and this srmlab reads up to %d; open it with a newer srmlab",
 			version, FormatVersion())

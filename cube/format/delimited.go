@@ -56,7 +56,8 @@ func csvReader(text io.Reader, separator rune, lazy bool) *csv.Reader {
 }
 
 // separatorOf picks the separator under which the most fields are plain names,
-// as column headers and operations are.
+// as column headers and operations are. A line counts only until the separator
+// cuts a string or a list in two.
 func separatorOf(head []byte) rune {
 	best, bestScore := ',', 0
 	for _, separator := range ",;\t" {
@@ -65,6 +66,9 @@ func separatorOf(head []byte) rune {
 		for range 30 {
 			fields, _ := r.Read()
 			for _, field := range fields {
+				if isCut(field) {
+					break
+				}
 				if len(fields) > 1 && sheet.IsName(strings.TrimSpace(field)) {
 					score++
 				}
@@ -75,6 +79,11 @@ func separatorOf(head []byte) rune {
 		}
 	}
 	return best
+}
+
+func isCut(field string) bool {
+	n := func(mark string) int { return strings.Count(field, mark) }
+	return n(`"`)%2 == 1 || n("[")+n("(")+n("{") > n("]")+n(")")+n("}")
 }
 
 // delimited decodes CSV or TSV, and finds its separator.
@@ -95,7 +104,7 @@ func delimited(raw io.Reader) (io.Reader, rune) {
 
 // eachRecord calls fn with the rows that hold something.
 func eachRecord(r *csv.Reader, fn func(record) error) error {
-	for {
+	for next := 1; ; {
 		fields, err := r.Read()
 		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
 			return fmt.Errorf(`line %d: %w; a field with quotes in it goes in quotes itself, with its own doubled: """hi"""`,
@@ -105,8 +114,10 @@ func eachRecord(r *csv.Reader, fn func(record) error) error {
 			return nil
 		}
 		if err != nil {
-			return err
+			return readFault(next, err)
 		}
+		last, _ := r.FieldPos(len(fields) - 1)
+		next = last + strings.Count(fields[len(fields)-1], "\n") + 1
 		row := record{fields: fields}
 		row.line, _ = r.FieldPos(0)
 		if row.filled() == 0 || row.filled() == 1 && strings.HasPrefix(row.field(0), "```") {

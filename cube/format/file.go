@@ -60,9 +60,6 @@ func (f file) fault(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
-		err = errors.New("this is not UTF-8 text; save it as UTF-8")
-	}
 	if err == nil {
 		return nil
 	}
@@ -151,12 +148,23 @@ func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(encoding.UTF8Validator))
 }
 
+// readFault words an error that was met while reading the given line.
+func readFault(line int, err error) error {
+	switch {
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return fmt.Errorf("line %d: this is not UTF-8 text; save it as UTF-8", line)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("line %d: the compressed file is cut short", line)
+	}
+	return err
+}
+
 func readAll(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxText+1))
 	if len(data) > maxText {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxText>>20)
 	}
-	return data, err
+	return data, readFault(bytes.Count(data, []byte("\n"))+1, err)
 }
 
 func (f file) text() (string, error) {

@@ -62,6 +62,7 @@ type importer struct {
 	Options
 	tx     *cube.Tx
 	report Report
+	claims map[claimKey]claim
 }
 
 func (im *importer) warn(format string, args ...any) {

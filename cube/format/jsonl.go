@@ -51,7 +51,7 @@ func jsonRow(data []byte) (row []string, err error) {
 		text := string(line.Cells[key])
 		if text[0] == '"' {
 			_ = json.Unmarshal(line.Cells[key], &text) // it was checked as part of the line
-		} else if strings.Join(strings.Fields(text), "") == "{}" {
+		} else if strings.Join(strings.Fields(text), "") == "{}" || text == "null" && (column == 1 || column == 2) {
 			text = ""
 		}
 		for len(row) <= column {

@@ -49,11 +49,11 @@ func (li *lassoImport) run() error {
 	}
 	studies := slices.Collect(maps.Values(li.studies))
 	sortNaturally(studies, func(s *cube.Study) string { return s.Name })
-	if err := li.merge(studies); err != nil {
+	if err := li.mergeBeside(studies); err != nil {
 		return err
 	}
 	li.sql.Exec(`CREATE TEMP TABLE lasso_system (abstraction VARCHAR, system VARCHAR, variant VARCHAR, adapter VARCHAR, id INTEGER);
-		CREATE TEMP TABLE lasso_test (abstraction VARCHAR, sheet VARCHAR, execution VARCHAR, id INTEGER)`)
+		CREATE TEMP TABLE lasso_test (abstraction VARCHAR, sheet VARCHAR, execution VARCHAR, id INTEGER, name VARCHAR)`)
 	li.sql.Append("temp.lasso_system", func(add func(...driver.Value)) {
 		for _, s := range systems {
 			add(s.abstraction, s.id, s.variant, s.adapter, li.studies[s.abstraction].Systems[s.index].ID)
@@ -61,12 +61,31 @@ func (li *lassoImport) run() error {
 	})
 	li.sql.Append("temp.lasso_test", func(add func(...driver.Value)) {
 		for _, t := range tests {
+			merged := li.studies[t.abstraction].Tests[t.index]
 			for _, execution := range t.executions {
-				add(t.abstraction, t.name, execution, li.studies[t.abstraction].Tests[t.index].ID)
+				add(t.abstraction, t.name, execution, merged.ID, merged.Name)
 			}
 		}
 	})
 	return li.store()
+}
+
+// mergeBeside merges the studies, leaving an abstraction the interface and the
+// default environment that it has: other files were read by them.
+func (li *lassoImport) mergeBeside(studies []*cube.Study) error {
+	arenas := map[string]string{}
+	for _, a := range li.tx.Abstractions() {
+		if s := li.studies[a.Name]; s != nil {
+			s.LQL, arenas[a.Name] = cmp.Or(a.LQL, s.LQL), s.Environment
+		}
+	}
+	err := li.merge(studies)
+	for _, s := range studies {
+		if arena := arenas[s.Name]; arena != "" && arena != s.Environment {
+			li.warn("%s: %s shows the environment %s; see this file's results with --environment %s", li.file.shown, s.Name, s.Environment, arena)
+		}
+	}
+	return err
 }
 
 // stripSystemSuffixes undoes the _<SYSTEMID> that older exports append to SHEETID.
@@ -82,16 +101,18 @@ func (li *lassoImport) stripSystemSuffixes() {
 		) old WHERE (lasso.abstraction, lasso.sheet) = (old.abstraction, old.sheet)`)
 }
 
-// abstractions finds each one's interface and default arena: the plain run, or
-// else an uninstrumented one, or else the first by name.
+// abstractions finds each one's interface and default arena: the one in which
+// srmlab exported its definitions, or else the plain run, or else an
+// uninstrumented one, or else the first by name.
 func (li *lassoImport) abstractions() {
 	li.studies = map[string]*cube.Study{}
 	var a cube.Abstraction
 	li.sql.Each(`SELECT abstraction,
 			coalesce(arg_min(trim("value", E' \n\r\t'), line) FILTER ("type" = 'interface'), ''),
-			first(environment ORDER BY NOT `+realSystem+`, environment <> 'execute', environment <> 'default',
+			first(environment ORDER BY NOT stated, NOT `+realSystem+`, environment <> 'execute', environment <> 'default',
 				regexp_matches(environment, '(?i)jacoco|(^|_)pit$'), environment)
 		FROM (SELECT abstraction, environment, if(`+realSystem+`, '', system) AS system, "type",
+			execution = 'srmlab' AND NOT `+realSystem+` AS stated,
 			if("type" = 'interface', "value", '') AS "value", min(line) AS line FROM lasso GROUP BY ALL)
 		GROUP BY ALL`, nil, []any{&a.Name, &a.LQL, &a.Environment}, func() {
 		if _, err := sheet.ParseLQL(a.LQL); err != nil && a.LQL != "" {

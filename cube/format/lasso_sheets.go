@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -120,7 +121,7 @@ func (r *recordedRow) vote(op signature, target, inputs string, votes int) {
 		arguments = arguments[1:]
 	}
 	for i, text := range arguments {
-		arguments[i] = instanceAddress(text)
+		arguments[i] = cmp.Or(instanceAddress(strings.TrimSpace(text)), "null")
 	}
 	if op.method == "" && op.class != "" {
 		op.method = sheet.Create
@@ -150,8 +151,10 @@ func (r *recordedRow) cells(abstraction string, afterCreate bool) []string {
 	}
 	_, _, isAddress := sheet.ParseAddress(row[2])
 	switch {
-	case row[1] == sheet.Create && !sheet.IsName(row[2]) && sheet.IsName(abstraction):
-		row[2] = abstraction
+	case row[1] == sheet.Create && (isAddress || !sheet.IsName(row[2])):
+		if row[2] = ""; sheet.IsName(abstraction) {
+			row[2] = abstraction
+		}
 	case row[1] != sheet.Create && !isAddress && afterCreate:
 		row[2] = "A1"
 	case row[1] != sheet.Create && !isAddress:

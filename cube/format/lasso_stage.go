@@ -149,12 +149,13 @@ func stageLasso(tx *duck.Tx, table string) {
 		CREATE OR REPLACE TEMP MACRO numeric_text(t) AS TRY_CAST(replace(t, '−', '-') AS DOUBLE);
 		CREATE OR REPLACE TEMP MACRO whole(t) AS if(numeric_text(t) % 1 = 0, TRY_CAST(numeric_text(t) AS BIGINT), NULL);
 		CREATE TEMP TABLE lasso AS SELECT line,
-			tidy(EXECUTIONID) AS execution, tidy(ACTIONID) AS action, tidy(ABSTRACTIONID) AS abstraction, tidy(SHEETID) AS sheet,
+			tidy(EXECUTIONID) AS execution, tidy(ACTIONID) AS action, tidy(ABSTRACTIONID) AS abstraction,
+			trim(coalesce(SHEETID, '')) AS sheet, -- not normalised: a test may be named by a string that it passes
 			if(tidy(ARENAID) = '' OR regexp_matches(tidy(ARENAID), '` + uuidPattern + `'), 'default',
 				keyword(tidy(ARENAID), ['execute', 'jacoco'])) AS environment,
 			keyword(tidy(SYSTEMID), ['oracle', 'abstraction']) AS system,
 			keyword(coalesce(nullif(tidy(VARIANTID), ''), 'original'), ['original']) AS variant,
-			coalesce(whole(ADAPTERID)::VARCHAR, tidy(ADAPTERID), '') AS adapter,
+			coalesce(if(contains(ADAPTERID, '.'), whole(ADAPTERID)::VARCHAR, NULL), tidy(ADAPTERID)) AS adapter,
 			whole(X) AS x, whole(Y) AS y,
 			if(whole(X) IS NULL OR whole(Y) IS NULL, 'X is "' || coalesce(X, '') || '" and Y is "' || coalesce(Y, '') || '"', NULL) AS misplaced,
 			keyword(tidy("TYPE"), ['value', 'op', 'service', 'input_value', 'interface', 'stimulussheet']) AS "type",
@@ -185,12 +186,12 @@ func (li *lassoImport) check() error {
 	if duck.One[int](li.sql, "SELECT count(*) FROM lasso") == 0 {
 		return errors.New("it has a header and no rows")
 	}
-	for condition, consequence := range map[string]string{
-		"mistimed":                          "EXECUTIONTIME is not a plain whole number, and is left out",
-		`"type" = 'value' AND "value" = ''`: "VALUE is empty, and is read as null",
+	for _, doubt := range []struct{ condition, consequence string }{
+		{"mistimed", "EXECUTIONTIME is not a plain whole number, and is left out"},
+		{isOutput + ` AND "value" = ''`, "VALUE is empty, and is read as null"},
 	} {
-		if line := duck.One[int](li.sql, "SELECT coalesce(min(line), 0) FROM lasso WHERE "+condition); line > 0 {
-			li.warn("%s: %s %d and any like it: %s", li.file.shown, li.unit, line, consequence)
+		if line := duck.One[int](li.sql, "SELECT coalesce(min(line), 0) FROM lasso WHERE "+doubt.condition); line > 0 {
+			li.warn("%s: %s %d and any like it: %s", li.file.shown, li.unit, line, doubt.consequence)
 		}
 	}
 	return li.sql.Err()

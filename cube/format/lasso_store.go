@@ -23,7 +23,7 @@ func (li *lassoImport) store() error {
 	}
 	li.internSetups()
 	li.sql.Exec(`CREATE TEMP VIEW located AS
-		SELECT l.*, a.id AS abstraction_id, t.id AS test_id, s.id AS system_id, u.id AS setup, u.turn,
+		SELECT l.*, a.id AS abstraction_id, t.id AS test_id, t.name AS test_name, s.id AS system_id, u.id AS setup, u.turn,
 			nullif(TRY_CAST(regexp_extract(action, '^` + repetitionAction + `(\d{1,4})$', 1) AS INTEGER), 0) AS stated
 		FROM lasso l JOIN srm_abstraction a ON a.name = l.abstraction JOIN lasso_setup u USING (execution, action)
 		LEFT JOIN lasso_test t USING (abstraction, sheet, execution)
@@ -132,7 +132,7 @@ func (li *lassoImport) storeRecords() {
 	li.sql.Exec(`CREATE TEMP TABLE fresh AS
 		SELECT * FROM (
 			SELECT DISTINCT abstraction_id AS abstraction, environment, test_id AS test, coalesce(system_id, 0) AS system, setup,
-				sheet, x, y, "type", "value"
+				coalesce(test_name, sheet) AS sheet, x, y, "type", "value"
 			FROM located WHERE NOT ("type" = 'value' AND x <= 0) AND "type" NOT IN ('interface', 'stimulussheet', '` + presenceType + `')
 				AND stated IS NULL
 		) ANTI JOIN (SELECT * REPLACE (coalesce(system, 0) AS system) FROM srm_record) USING (` + key + `);

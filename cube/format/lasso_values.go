@@ -12,7 +12,8 @@ import (
 )
 
 // exactType starts the VALUETYPE of an output that LASSO's VALUE cannot hold
-// exactly. The outcome follows it, and RAWVALUE has the exact text.
+// exactly. The outcome follows it, and RAWVALUE has the exact text: a value's
+// canonical text, or any other as a JSON string, since CSV loses carriage returns.
 const exactType = "srmlab:"
 
 // lassoValue is an output as the columns VALUE, RAWVALUE and VALUETYPE spell it.
@@ -25,7 +26,11 @@ func (v lassoValue) decode() (value.Output, error) {
 			if !slices.Contains([]value.Outcome{value.Exception, value.Timeout, value.Crash, value.CompileError}, value.Outcome(outcome)) {
 				return value.Output{}, fmt.Errorf("VALUETYPE %s names no outcome", v.kind)
 			}
-			return value.Output{Outcome: value.Outcome(outcome), Text: v.raw}, nil
+			message, err := value.Parse(v.raw)
+			if err != nil || message.Kind != value.String {
+				return value.Output{}, fmt.Errorf("RAWVALUE %.60q is not the JSON string that VALUETYPE %s needs", v.raw, v.kind)
+			}
+			return value.Output{Outcome: value.Outcome(outcome), Text: message.Text}, nil
 		}
 	}
 	switch {
@@ -75,8 +80,11 @@ func encodeLasso(o value.Output) lassoValue {
 		parsed, _ := value.Parse(o.Text)
 		text = parsed.JSON()
 	}
-	if back, err := (lassoValue{value: text}).decode(); err == nil && back == o {
+	if back, err := (lassoValue{value: text}).decode(); err == nil && back == o && !strings.Contains(text, "\r") {
 		return lassoValue{value: text, raw: text}
+	}
+	if o.Outcome != value.Returned {
+		o.Text = value.Of(o.Text).String()
 	}
 	return lassoValue{value: text, raw: o.Text, kind: exactType + string(o.Outcome)}
 }

@@ -3,12 +3,9 @@ package format
 import (
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"srmlab/cube/sheet"
-	"srmlab/cube/value"
 )
 
 // draft is a sheet's cells as a file had them, before their types are known.
@@ -18,32 +15,28 @@ type draft struct {
 	table [][]string
 	// lines numbers the rows as the file does, where titles and gaps count.
 	lines []int
+	// leftOut names the columns that are read as no part of the sheet, and might be.
+	leftOut []string
 }
-
-// Headers that name the columns of a sheet, in lower case.
-var (
-	outputHeaders    = []string{"a", "output", "expected", "result", "oracle", "expected output"}
-	operationHeaders = []string{"b", "operation", "op", "method", "function"}
-	targetHeaders    = []string{"c", "target", "service", "object", "instance", "receiver"}
-	argumentHeader   = regexp.MustCompile(`^([d-z]|(arg|argument|input|param|parameter|p)s?[ _]?\d*)$`)
-	remarkHeaders    = []string{"remark", "remarks", "note", "notes", "comment", "comments", "description"}
-)
 
 // layOut finds the calls in a table as people save it: below any title, under
 // a header or without one, and beside a column of remarks.
 func (d *draft) layOut(records []record) {
 	var columns []int
-	if at := slices.IndexFunc(records, isHeader); at >= 0 {
-		columns, records = headerColumns(records[at], records), records[at+1:]
+	if at := findHeader(records); at >= 0 {
+		columns, d.leftOut = headerColumns(records[at], records)
+		records = records[at+1:]
 	} else {
 		records = records[titleRows(records):]
 	}
 	remarks := -1
 	if len(records) > 0 && columns == nil && strings.EqualFold(records[0].field(1), sheet.Create) {
-		remarks = records[0].column(remarkHeaders...)
+		if remarks = records[0].column(remarkHeaders...); remarks > 2 {
+			d.leftOut = append(d.leftOut, records[0].field(remarks))
+		}
 	}
 	for _, r := range records {
-		if r.filled() == 1 && isRemark(r.field(0)) {
+		if r.filled() == 1 && isRemark(r.field(0)) || strings.HasPrefix(r.field(0), "# ") {
 			continue
 		}
 		row := r.fields
@@ -60,51 +53,12 @@ func (d *draft) layOut(records []record) {
 	}
 }
 
-func isHeader(r record) bool {
-	if r.column("a") >= 0 && r.column("b") >= 0 && r.column("c") >= 0 {
-		return r.column("a")+r.column("c") == 2*r.column("b")
-	}
-	return r.column(operationHeaders[1:]...) >= 0 && (r.column(outputHeaders[1:]...) >= 0 || r.column(targetHeaders[1:]...) >= 0)
-}
-
-// headerColumns returns the index in a record of each column of the sheet. The
-// arguments are the columns with such a header or, failing that, with any that
-// is no remark, and then those to the right that have none.
-func headerColumns(header record, all []record) []int {
-	columns := []int{header.column(outputHeaders...), header.column(operationHeaders...), header.column(targetHeaders...)}
-	var arguments, others []int
-	last := slices.Max(columns)
-	for i := range header.fields {
-		name := strings.ToLower(header.field(i))
-		switch {
-		case name == "" || slices.Contains(columns, i):
-			continue
-		case argumentHeader.MatchString(name):
-			arguments = append(arguments, i)
-		case i > slices.Max(columns) && !slices.Contains(remarkHeaders, name):
-			others = append(others, i)
-		}
-		last = max(last, i)
-	}
-	if len(arguments) == 0 {
-		arguments = others
-	} else if arguments[0] < columns[1] && columns[1] < columns[0] {
-		slices.Reverse(arguments)
-	}
-	for _, r := range all {
-		for ; last+1 < len(r.fields); last++ {
-			arguments = append(arguments, last+1)
-		}
-	}
-	return append(columns, arguments...)
-}
-
 // titleRows counts the leading rows that are not calls: words in column A,
 // with at most a second cell that names no operation or is cut off by a gap.
 func titleRows(records []record) int {
 	n := 0
 	for i, r := range records {
-		if _, err := value.Parse(r.field(0)); err == nil || r.field(0) == "" || r.filled() > 2 || r.field(2) != "" || i+1 == len(records) {
+		if isOutputCell(r.field(0)) || r.filled() > 2 || r.field(2) != "" || i+1 == len(records) {
 			break
 		}
 		next := records[i+1]
@@ -134,6 +88,9 @@ func (d draft) parse(table [][]string, in sheet.Interface, warn func(string, ...
 		case byCall.Digest() != s.Digest() && strayTargets(byCall) == strayTargets(s):
 			err = errors.New("its references could count the file's rows or only the calls; remove the header and the empty rows")
 		}
+	}
+	for _, name := range d.leftOut {
+		warn("%s: the column %s is left out; if it holds an argument, give it a header such as arg1", d.file.shown, name)
 	}
 	for _, text := range warnings {
 		warn("%s: %s", d.file.shown, text)

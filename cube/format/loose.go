@@ -18,18 +18,26 @@ func (im *importer) loose(p parts) error {
 		group := o.group(o.find(in.file, in.name, ""), in.text)
 		group.interfaces = append(group.interfaces, in)
 	}
+	// Classes come first, so that the other files choose among the same
+	// abstractions now as in a later import.
 	for _, d := range p.sheets {
-		class, operation := "", record{fields: d.table[len(d.table)-1]}.field(1)
-		for _, fields := range slices.Backward(d.table) {
-			if row := (record{fields: fields}); strings.EqualFold(row.field(1), sheet.Create) && sheet.IsName(row.field(2)) && !strings.Contains(row.field(2), ".") {
-				class = row.field(2)
-			}
+		if class, operation := d.subject(); class != "" {
+			o.group(o.find(d.file, class, operation), "")
 		}
+	}
+	parameterised := map[string]*parts{}
+	for _, d := range p.sheets {
+		class, operation := d.subject()
 		group := o.group(o.find(d.file, class, operation), "")
-		group.sheets = append(group.sheets, d)
+		if group.sheets = append(group.sheets, d); len(sheet.Parameters(d.table)) > 0 {
+			parameterised[d.name] = group
+		}
 	}
 	for _, line := range p.calls {
-		group := o.group(o.find(line.file, "", line.calls[0].Name), "")
+		group := parameterised[line.calls[0].Name]
+		if group == nil {
+			group = o.group(o.find(line.file, "", line.calls[0].Name), "")
+		}
 		group.calls = append(group.calls, line)
 	}
 	for _, s := range p.systems {
@@ -49,6 +57,19 @@ func (im *importer) loose(p parts) error {
 		}
 	}
 	return nil
+}
+
+// subject returns the first class without a package that the sheet creates, and
+// its last operation.
+func (d draft) subject() (class, operation string) {
+	for _, fields := range d.table {
+		row := record{fields: fields}
+		operation = row.field(1)
+		if name := row.field(2); class == "" && strings.EqualFold(operation, sheet.Create) && sheet.IsName(name) && !strings.Contains(name, ".") {
+			class = name
+		}
+	}
+	return class, operation
 }
 
 // owners sorts loose files by abstraction.

@@ -2,10 +2,8 @@ package format
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -51,6 +49,10 @@ func (im *importer) study(dir file, entries []file) error {
 				}
 				return p.addSystem(f, relative)
 			})
+		default:
+			if !f.dir && (slices.Contains(dataExtensions, f.extension()) || languages[f.extension()] != "") {
+				im.warn("%s is left out: a study folder has interface.lql, calls.txt, sheets/ and systems/", f.shown)
+			}
 		}
 		if err != nil {
 			return err
@@ -82,26 +84,28 @@ func (im *importer) assemble(name, folder string, p parts) error {
 	for _, in := range p.interfaces {
 		study.LQL = in.text
 	}
-	tests := testSet{importer: im, in: study.Interface(), at: map[string]int{}}
+	tests := testSet{importer: im, abstraction: name, in: study.Interface()}
 	if err := tests.read(p); err != nil {
 		return err
 	}
 	study.Tests = tests.all
-	for i, s := range p.systems {
-		if j := slices.IndexFunc(p.systems, func(o systemFile) bool { return o.system.Name == s.system.Name }); j < i && p.systems[j].system.Source != s.system.Source {
-			return s.file.fault(fmt.Errorf("%s has the same name; rename one of them", p.systems[j].file.shown))
+	for _, s := range p.systems {
+		if err := im.claim(claimKey{name, "system", s.system.Name}, s.file, s.system.Source); err != nil {
+			return s.file.fault(err)
 		}
 		study.Systems = append(study.Systems, s.system)
 	}
+	study.Tests = distinct(study.Tests, func(t cube.Test) string { return t.Name })
+	study.Systems = distinct(study.Systems, func(s cube.System) string { return s.Name })
 	return im.merge([]*cube.Study{study})
 }
 
 // testSet collects the tests of one abstraction.
 type testSet struct {
 	*importer
-	in  sheet.Interface
-	all []cube.Test
-	at  map[string]int
+	abstraction string
+	in          sheet.Interface
+	all         []cube.Test
 }
 
 func (ts *testSet) read(p parts) error {
@@ -126,7 +130,7 @@ func (ts *testSet) read(p parts) error {
 		if err != nil {
 			return err
 		}
-		if err := ts.add(d.name, s); err != nil {
+		if err := ts.add(d.file, d.name, s); err != nil {
 			return d.file.fault(err)
 		}
 	}
@@ -153,7 +157,7 @@ func (ts *testSet) addLine(line callLine, sheets []draft, used map[string]bool) 
 	if err != nil {
 		return err
 	}
-	return ts.add(sheet.Name(line.calls), s)
+	return ts.add(line.file, sheet.Name(line.calls), s)
 }
 
 // bindByName takes the values of parameters from a name such as push("a").
@@ -174,14 +178,7 @@ func bindByName(d draft, parameters []string) ([][]string, error) {
 		at, parameters[0], d.name, strings.Join(parameters, ", "))
 }
 
-func (ts *testSet) add(name string, s sheet.Sheet) error {
-	if i, seen := ts.at[name]; seen {
-		if !reflect.DeepEqual(ts.all[i].Sheet, s) {
-			return errors.New("an earlier test is also named " + name + ", and differs; remove or rename one of them")
-		}
-		return nil
-	}
-	ts.at[name] = len(ts.all)
+func (ts *testSet) add(f file, name string, s sheet.Sheet) error {
 	ts.all = append(ts.all, cube.Test{Name: name, Origin: cube.Imported, Sheet: s})
-	return nil
+	return ts.claim(claimKey{ts.abstraction, "test", name}, f, s)
 }

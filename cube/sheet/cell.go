@@ -23,6 +23,7 @@ var (
 	raisesPattern    = regexp.MustCompile(`(?s)^(?:!\s*|raises\s+|throws\s+)((?:[\w$]+\.)*[A-Z][\w$]*|\w+\.error)(?:: (.*))?$`)
 	javaPattern      = regexp.MustCompile(`\bnew [\w.]+[<(\[]|\bjava\.|\d[lL]\b|\.getBytes\(|\.(MAX|MIN)_VALUE\b`)
 	codePattern      = regexp.MustCompile(`[\w)\]][(\[]|^[(\[{"'“‘]|^lambda\b|^math\.|^-?[\d.]+\s*[-+*/%<>&|^]|^[A-Z]\d+\s*[-+*/%.]`)
+	groupedPattern   = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
 	quotedPattern    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
 )
 
@@ -43,6 +44,10 @@ func (t Type) isOneOf(names ...string) bool { return slices.Contains(names, t.si
 
 func (t Type) isText() bool { return t.isOneOf("string", "str", "charsequence", "char", "character") }
 
+func (t Type) isInteger() bool {
+	return t.isOneOf("int", "integer", "long", "short", "byte", "biginteger")
+}
+
 // isOpen reports whether t says nothing about what a cell holds.
 func (t Type) isOpen() bool { return len(t) <= 1 || t.isOneOf("object", "any") }
 
@@ -50,7 +55,7 @@ func (t Type) isOpen() bool { return len(t) <= 1 || t.isOneOf("object", "any") }
 func (t Type) coerce(v value.Value) value.Value {
 	converted, ok := v, false
 	switch {
-	case v.Kind == value.Float && t.isOneOf("int", "integer", "long", "short", "byte", "biginteger"):
+	case v.Kind == value.Float && t.isInteger():
 		converted, ok = v.Integer()
 	case v.Kind == value.List && t.isOneOf("byte[]", "bytes"):
 		converted, ok = v.AsBytes()
@@ -82,6 +87,9 @@ func (t Type) literal(text string, bare bool) (value.Value, error) {
 			if a.pattern.MatchString(narrow) {
 				return v, errors.New(a.cause)
 			}
+		}
+		if t.isInteger() && groupedPattern.MatchString(narrow) {
+			return v, fmt.Errorf("may have a thousands separator; write a %s without a point", t)
 		}
 		if err != nil && !strings.ContainsAny(narrow, `"'`) {
 			v, err = value.Parse(narrow)

@@ -92,6 +92,14 @@ func (p *tableParser) warn(column int, format string, args ...any) {
 	}
 }
 
+// doubtPoint warns of a number such as 2.500, where no type settles what it is.
+// Few people write a fraction with a last zero.
+func (p *tableParser) doubtPoint(column int, text string, t Type) {
+	if t.isOpen() && strings.HasSuffix(text, "0") && groupedPattern.MatchString(text) {
+		p.warn(column, ": %s is read as a fraction; if its point separates thousands, leave it out", excerpt(text))
+	}
+}
+
 func (p *tableParser) row(texts []string) error {
 	p.sheet = append(p.sheet, Row{Operation: norm.NFKC.String(strings.TrimSuffix(texts[1], "()"))})
 	row := &p.sheet[len(p.sheet)-1]
@@ -229,6 +237,7 @@ func (p *tableParser) input(column int, text string, t Type) (Cell, error) {
 			t = ""
 		}
 	}
+	p.doubtPoint(column, text, t)
 	cell, err := t.argument(text)
 	switch {
 	case err == nil:
@@ -256,6 +265,7 @@ func (p *tableParser) output(text string, t Type) (*value.Output, error) {
 		}
 		text, t = cell.Text, ""
 	}
+	p.doubtPoint(0, text, t)
 	expected, err := t.expected(text, !p.Recorded)
 	switch {
 	case err == nil || p.Recorded:

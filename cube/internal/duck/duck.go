@@ -17,8 +17,8 @@ import (
 	"github.com/duckdb/duckdb-go/v2"
 )
 
-// Memory is the path of a database that is never written to disk.
-const Memory = ":memory:"
+// Memory is the path of a database that is never written to disk. No file has it.
+const Memory = ""
 
 // Catalog is the name under which the database is attached.
 const Catalog = "srh"
@@ -47,12 +47,24 @@ func Open(ctx context.Context, path string, readOnly bool) (*DB, error) {
 // Attach opens a further database. The path goes through SQL rather than the
 // driver's URL, so that any file name works.
 func (db *DB) Attach(ctx context.Context, path, name string, readOnly bool) (err error) {
-	if path != Memory {
-		if path, err = filepath.Abs(path); err != nil {
-			return err
-		}
+	if path == Memory {
+		path = ":memory:"
+	} else if path, err = filepath.Abs(path); err != nil {
+		return err
+	}
+	if !readOnly && filepath.Dir(Log(path)) != filepath.Dir(path) {
+		return errors.New("DuckDB cannot write below a folder with ? in its name; rename the folder, or choose another")
 	}
 	return db.Exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, READ_ONLY %t)", Quote(path), name, readOnly))
+}
+
+// Log returns the path of a database's write-ahead log. DuckDB takes a question
+// mark for the start of a URL's query.
+func Log(path string) string {
+	if before, after, found := strings.Cut(path, "?"); found {
+		return before + ".wal?" + after
+	}
+	return path + ".wal"
 }
 
 // Exec runs a statement outside any transaction.
@@ -176,10 +188,12 @@ func (tx *Tx) Append(table string, fill func(add func(row ...driver.Value))) {
 	}))
 }
 
-// IsOwn reports whether err comes from DuckDB, with no caller's words around it.
-func IsOwn(err error) bool {
-	own, ok := errors.AsType[*duckdb.Error](err)
-	return ok && own.Error() == err.Error()
+// Cause returns DuckDB's own error in err, without any caller's words, or nil.
+func Cause(err error) error {
+	if own, ok := errors.AsType[*duckdb.Error](err); ok {
+		return own
+	}
+	return nil
 }
 
 // Quote makes text an SQL string literal, for where no parameter is allowed.
