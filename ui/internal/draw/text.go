@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 	"github.com/alecthomas/chroma/v2/lexers"
 	"github.com/alecthomas/chroma/v2/styles"
+	"github.com/charmbracelet/x/ansi"
 
 	"srmlab/ui/internal/show"
 )
@@ -15,12 +16,12 @@ import (
 const (
 	// maxHighlighted bounds the source that is worth the lexer's time, in bytes.
 	maxHighlighted = 128 << 10
-	// maxLine bounds the part of a source line that can be scrolled to, in cells.
-	maxLine = 400
+	// maxLine bounds the part of a source line that is shown, to about 2000 bytes.
+	maxLine = 64
 )
 
-// Source returns numbered, highlighted lines.
-func (p *Pen) Source(source, language string) []string {
+// Highlight returns the lines of a source, in colour.
+func (p *Pen) Highlight(source, language string) []string {
 	lines := show.Lines(source)
 	for i, line := range lines {
 		lines[i] = show.Start(line, maxLine)
@@ -30,11 +31,38 @@ func (p *Pen) Source(source, language string) []string {
 			lines = p.highlight(tokens)
 		}
 	}
-	digits := len(fmt.Sprint(len(lines)))
-	for i, line := range lines {
-		lines[i] = p.Dim.On(fmt.Sprintf(" %*d ", digits, i+1)) + line
-	}
 	return lines
+}
+
+// Listing folds styled lines to a width, so that no code is hidden, and may number them.
+func (p *Pen) Listing(lines []string, width int, numbered bool) (listing []string) {
+	digits := 0
+	if numbered {
+		digits = len(fmt.Sprint(len(lines)))
+	}
+	for i, line := range lines {
+		plain := ansi.Strip(line)
+		gutter, room := fmt.Sprintf(" %*d ", digits, i+1), max(8, width-digits-2)
+		if !numbered {
+			gutter = " "
+		}
+		indent := min(len(plain)-len(strings.TrimLeft(plain, " "))+2, room/3)
+		for at := 0; at == 0 || plain != ""; {
+			part := p.Truncate(plain, room, "")
+			if space := strings.LastIndex(part, " "); part != plain && space > len(part)/2 {
+				part = part[:space+1]
+			}
+			size := max(1, p.StringWidth(part))
+			listing = append(listing, p.Dim.On(gutter)+p.TruncateLeft(p.Truncate(line, at+size, ""), at, "")+ansi.ResetStyle)
+			if at == 0 {
+				gutter, room = fmt.Sprintf("%*s", p.StringWidth(gutter)+indent, "↳ "), room-indent
+			}
+			if at, plain = at+size, plain[len(part):]; part == "" {
+				break
+			}
+		}
+	}
+	return listing
 }
 
 func (p *Pen) highlight(tokens []chroma.Token) (lines []string) {
@@ -72,33 +100,20 @@ func (p *Pen) Wrapped(text string, width, limit int) (lines []string) {
 
 // Scroll is a position in lines of text.
 type Scroll struct {
-	Top, Left int
-	page      int
+	Top, page int
 }
 
 // Move scrolls. View keeps the position within the text.
-func (s *Scroll) Move(rows, columns int) { s.Top, s.Left = s.Top+rows, s.Left+8*columns }
+func (s *Scroll) Move(rows, _ int) { s.Top += rows }
 
 // Page returns the number of lines in view.
 func (s *Scroll) Page() int { return max(1, s.page) }
 
 // View returns the lines in view, and which they are if that is not all.
-func (s *Scroll) View(p *Pen, lines []string, width, height int) (shown []string, position string) {
+func (s *Scroll) View(lines []string, height int) (shown []string, position string) {
 	s.page = max(height, 0)
 	s.Top = max(0, min(s.Top, len(lines)-height))
 	shown = append(shown, lines[s.Top:min(len(lines), s.Top+s.page)]...)
-	if s.Left > 0 {
-		widest := 0
-		for _, line := range shown {
-			widest = max(widest, p.StringWidth(line))
-		}
-		s.Left = min(s.Left, widest-width)
-	}
-	if s.Left = max(0, s.Left); s.Left > 0 {
-		for i, line := range shown {
-			shown[i] = p.TruncateLeft(line, s.Left, "")
-		}
-	}
 	if len(shown) < len(lines) {
 		position = fmt.Sprintf(" · %d–%d of %d", s.Top+1, s.Top+len(shown), len(lines))
 	}

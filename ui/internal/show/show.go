@@ -92,6 +92,15 @@ func Count(n int, noun string) string {
 // ansi.GraphemeWidth, and the others ansi.WcWidth.
 type Ruler struct{ ansi.Method }
 
+// Truncate is the method's own, which returns early for any text that fits by
+// its graphemes, and so needs one that does not.
+func (r Ruler) Truncate(text string, width int, tail string) string {
+	if r.StringWidth(text) <= width {
+		return text
+	}
+	return r.Method.Truncate(text+strings.Repeat(" ", width+1), width, tail)
+}
+
 // Cut shortens text to width cells, between characters, and marks the cut.
 func (r Ruler) Cut(text string, width int) string {
 	if width <= 0 {

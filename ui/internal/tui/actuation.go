@@ -67,7 +67,7 @@ func (c *loadedCell) table(p *draw.Pen, editor func(y int) (draw.Cell, bool), or
 			}
 			return draw.Cell{Text: show.Start(texts[y][x-a], cellText)}
 		},
-		MaxWidth: func(_, width int) int { return max(8, (width-4)*3/2/(columns+a-1)-3) },
+		MaxWidth: func(_, width int) int { return max(12, (width-4)*2/(columns+a-1)-3) },
 	}
 }
 

@@ -70,10 +70,10 @@ func (a *app) header() string {
 		settings = append(settings, fmt.Sprint("repetition ", a.repetition))
 	}
 	right := strings.Join(settings, " · ") + " "
-	if a.pen.StringWidth(strings.Join(crumbs, " › ")+right)+3 > a.width {
+	if a.pen.StringWidth(strings.Join(crumbs, " › ")+right)+3 > a.width || a.pen.StringWidth(right) > a.width*3/4 {
 		right = strings.NewReplacer("repetition", "rep", "equality:", "eq:").Replace(right)
 	}
-	right = a.pen.Cut(right, a.width*2/3)
+	right = a.pen.Cut(right, a.width*3/4)
 	return a.pen.Ends(" "+a.path(crumbs, a.width-a.pen.StringWidth(right)-3), a.pen.Dim.On(right), a.width)
 }
 

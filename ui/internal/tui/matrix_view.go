@@ -37,7 +37,7 @@ func (s *matrixScreen) table() draw.Table {
 		return s.transposedTable()
 	}
 	labels := 1
-	if s.hasNames && s.width >= wideScreen && s.level != oneSystem {
+	if s.hasNames && s.width >= wideScreen {
 		labels = 2
 	}
 	frozen := slices.IndexFunc(s.columns, func(c column) bool { return c.oracle == nil && !c.pinned })
@@ -63,14 +63,14 @@ func (s *matrixScreen) table() draw.Table {
 		},
 		MaxWidth: func(x, width int) int {
 			switch {
-			case x == labels-1 && len(s.columns) <= 4:
-				return width * 2 / 5
 			case x == labels-1:
-				return max(width/4, min(width*2/5, width-12*len(s.columns)), 20)
+				return max(min(width/3, 40), min(width/2, width-16*len(s.columns)))
 			case x < labels:
 				return width / 7
+			case !s.folded:
+				return max(12, width/10, min(cellText, width*3/5/len(s.columns)-2))
 			}
-			return max(11, width/10, min(cellText, width*3/5/len(s.columns)-2))
+			return max(9, width/12, min(cellText, width*3/5/len(s.columns)-2))
 		},
 	}
 }
@@ -99,8 +99,7 @@ func (s *matrixScreen) transposedTable() draw.Table {
 // shortCall shortens a long call's name rather than its inputs.
 func shortCall(call string, width int) string {
 	name, inputs, _ := strings.Cut(call, "(")
-	letters, over := []rune(name), len([]rune(call))-width
-	if keep := max(5, len(letters)-over-1); over > 0 && keep < len(letters)-1 {
+	if letters, keep := []rune(name), max(5, width/3); len([]rune(call)) > width && keep < len(letters)-1 {
 		call = string(letters[:keep]) + "…(" + inputs
 	}
 	return show.Start(call, 2*cellText)
@@ -120,10 +119,8 @@ func (s *matrixScreen) callLabel(y int) draw.Cell {
 		bracket = "╰ "
 	case below:
 		bracket = "╭ "
-	case s.hasNames:
-		bracket = "  "
 	}
-	room := s.grid.MaxWidth(s.grid.Labels-1, s.gridWidth()) - len([]rune(bracket))
+	room := s.grid.MaxWidth(s.grid.Labels-1, s.width) - len([]rune(bracket))
 	return draw.Cell{Text: s.pen.Border.On(bracket) + shortCall(row.Call, room), Own: true}
 }
 
@@ -190,7 +187,7 @@ func (s *matrixScreen) heading(c column, line int) draw.Cell {
 		signs, cell.Paint = signs+"●", s.pen.Accent
 	}
 	if cell.Text = signs + clusterName(number, len(c.systems)); !s.folded {
-		room := s.grid.MaxWidth(s.grid.Columns-1, s.gridWidth()) - len([]rune(signs))
+		room := s.grid.MaxWidth(s.grid.Columns-1, s.width) - len([]rune(signs))
 		cell.Text = signs + middleCut(s.pen, s.m.Systems[system].Label, room)
 	}
 	return cell
@@ -241,14 +238,6 @@ func outputCell(p *draw.Pen, m *query.Matrix, oracle *query.Oracle, row, system,
 	return cell
 }
 
-// gridWidth leaves the right half to the source when one system is shown.
-func (s *matrixScreen) gridWidth() int {
-	if s.level == oneSystem && !s.panes.hidden {
-		return s.width * 11 / 20
-	}
-	return s.width
-}
-
 func (s *matrixScreen) view(width, height int) []string {
 	if s.grid.Labels != s.table().Labels {
 		s.refresh() // the window has grown or shrunk past wideScreen
@@ -257,10 +246,10 @@ func (s *matrixScreen) view(width, height int) []string {
 	if s.panes.hidden || height < 14 || len(s.columns) == 0 {
 		return s.gridView(width, height)
 	}
+	below := max(height*2/5, min(height*2/3, height-s.grid.Rows-s.grid.HeaderLines))
 	if s.level == oneSystem {
-		return s.systemView(width, height)
+		below = max(below, height*3/5)
 	}
-	below := max(height*2/5, min(height*3/5, height-s.grid.Rows-s.grid.HeaderLines))
 	return append(s.gridView(width, height-below), s.previews(width, below)...)
 }
 

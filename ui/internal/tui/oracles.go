@@ -29,7 +29,7 @@ func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
 	}
 	p := &prompt{
 		label: a.oracle + " expects", inCell: true, submit: func(text string) { a.expect(m, row, text) },
-		about: m.Rows[row].Call + `: a value such as 4, "text" or [1, 2], an exception such as !ValueError, or nothing`,
+		about: `a value (4, "text", [1, 2]), an exception (!ValueError), or empty for none`,
 	}
 	if len(answers) > 0 {
 		p.keys = []binding{{"tab", "the systems' answers", "", func() {

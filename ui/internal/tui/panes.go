@@ -32,7 +32,7 @@ func (p *panes) next() { p.focus = (p.focus + 1) % (len(p.scrolls) + 1) }
 
 // pane returns the nth pane with its lines scrolled.
 func (p *panes) pane(pen *draw.Pen, n int, title string, lines []string, width, height int) draw.Pane {
-	shown, position := p.scrolls[n].View(pen, lines, width, height-1)
+	shown, position := p.scrolls[n].View(lines, height-1)
 	title = pen.Cut(show.Start(title, width), width-4-pen.StringWidth(position)) + position
 	return draw.Pane{Title: title, Width: width, Lines: shown, Focused: p.focus == n+1}
 }
@@ -56,6 +56,16 @@ type loadedCell struct {
 	m *query.Matrix
 	// source is the highlighted source, or what stands for it.
 	source []string
+	// folded is the source as last folded, to foldedWidth.
+	folded      []string
+	foldedWidth int
+}
+
+func (c *loadedCell) listing(width int) []string {
+	if c.foldedWidth != width {
+		c.folded, c.foldedWidth = c.pen.Listing(c.source, width, c.m.Systems[c.system].Digest != ""), width
+	}
+	return c.folded
 }
 
 func (r *cellReader) want(a *app, m *query.Matrix, test, system int, arrived func(sameSystem bool)) {
@@ -67,7 +77,9 @@ func (r *cellReader) want(a *app, m *query.Matrix, test, system int, arrived fun
 	next, last := &loadedCell{cellKey: r.wanted, m: m}, r.loadedCell
 	a.background(func(ctx context.Context) reply {
 		var err error
-		next.Actuation, err = a.session.Actuation(ctx, m, test, system)
+		if next.Actuation, err = a.session.Actuation(ctx, m, test, system); err != nil {
+			next.Actuation = action.Actuation{}
+		}
 		same := last != nil && last.m.Systems[last.system].ID == m.Systems[system].ID
 		if same && last.pen == next.pen && last.m.Environment == m.Environment {
 			next.source = last.source
@@ -75,6 +87,9 @@ func (r *cellReader) want(a *app, m *query.Matrix, test, system int, arrived fun
 			next.source = next.sourceLines()
 		}
 		return func() {
+			if same && last.pen == next.pen && next.Source != "" {
+				next.folded, next.foldedWidth = last.folded, last.foldedWidth
+			}
 			if r.reading, r.loadedCell = false, next; err != nil {
 				a.fail("%v", err)
 			}
@@ -86,23 +101,23 @@ func (r *cellReader) want(a *app, m *query.Matrix, test, system int, arrived fun
 func (c *loadedCell) sourceLines() []string {
 	p, system := c.pen, c.m.Systems[c.system]
 	if system.Digest != "" {
-		return p.Source(c.Source, system.Language)
+		return p.Highlight(c.Source, system.Language)
 	}
-	lines := []string{p.Dim.On(" An export holds no source. It called:")}
+	lines := []string{p.Dim.On("An export holds no source. It called:")}
 	for i, r := range c.Records {
 		if r.Type == "op" {
-			lines = append(lines, " "+show.Start(r.Value, 200))
+			lines = append(lines, show.Start(r.Value, cellText))
 			continue
 		}
 		if i == 0 || c.Records[i-1].Type == "op" {
-			lines = append(lines, "", p.Dim.On(" Measurements:"))
+			lines = append(lines, "", p.Dim.On("Measurements:"))
 		}
-		lines = append(lines, " "+p.Dim.On(show.Text(r.Type))+" "+show.Start(r.Value, 200))
+		lines = append(lines, p.Dim.On(show.Text(r.Type))+" "+show.Start(r.Value, cellText))
 	}
 	if len(c.Records) == 0 || c.Records[0].Type != "op" {
-		lines[0] = p.Dim.On(" An export holds no source.")
+		lines[0] = p.Dim.On("An export holds no source.")
 	}
-	return append(lines, "", " "+p.Dim.On(show.Text(system.Name)))
+	return append(lines, "", p.Dim.On(show.Text(system.Name)))
 }
 
 func (c *loadedCell) systemTitle() string {
@@ -156,16 +171,16 @@ func (s *matrixScreen) previews(width, height int) []string {
 		return s.pen.Panes(height, draw.Pane{Title: "source", Width: width})
 	}
 	left := width / 2
-	source := s.panes.pane(s.pen, 0, first.systemTitle(), first.source, left, height)
+	source := s.panes.pane(s.pen, 0, first.systemTitle(), first.listing(left), left, height)
 	if second != nil && s.comparesSources() {
-		return s.pen.Panes(height, source, s.panes.pane(s.pen, 1, second.systemTitle(), second.source, width-left-1, height))
+		return s.pen.Panes(height, source, s.panes.pane(s.pen, 1, second.systemTitle(), second.listing(width-left-1), width-left-1, height))
 	}
 	return s.pen.Panes(height, source, s.sheetPane(first, width-left-1, height))
 }
 
 // sheetPane shows the cursor's test as an actuation sheet, and then its row in detail.
 func (s *matrixScreen) sheetPane(c *loadedCell, width, height int) draw.Pane {
-	if c.test < 0 {
+	if len(c.Sheet) == 0 {
 		return draw.Pane{Title: "sheet", Width: width}
 	}
 	y := len(c.Sheet) - 1
@@ -179,14 +194,3 @@ func (s *matrixScreen) sheetPane(c *loadedCell, width, height int) draw.Pane {
 	return s.panes.pane(s.pen, 1, c.m.Tests[c.test].Name, append(lines, details...), width, height)
 }
 
-// systemView puts one system's column beside its source.
-func (s *matrixScreen) systemView(width, height int) []string {
-	c, left := s.panes.cells[0].loadedCell, s.gridWidth()
-	if c == nil {
-		return s.gridView(left, height)
-	}
-	below := height / 3
-	grid := draw.Pane{Title: "calls", Width: left, Lines: s.gridView(left, height-below-1), Focused: s.panes.focus == 0}
-	source := s.panes.pane(s.pen, 0, c.systemTitle(), c.source, width-left-1, height-below)
-	return append(s.pen.Panes(height-below, grid, source), s.pen.Panes(below, s.sheetPane(c, width, below))...)
-}

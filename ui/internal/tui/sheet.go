@@ -72,12 +72,12 @@ func (s *sheetScreen) view(width, height int) []string {
 		return nil
 	}
 	s.grid.Blurred = s.panes.focus > 0
-	left := width * 9 / 20
+	left := width * 2 / 5
 	right := width - left - 1
 	details := c.details(s.pen, s.oracle, s.grid.Row, width, paneLines)
 	below := max(4, min(len(details)+1, height/2), height/4)
 	above := height - below
-	source := s.panes.pane(s.pen, 0, c.systemTitle(), c.source, left, above)
+	source := s.panes.pane(s.pen, 0, c.systemTitle(), c.listing(left), left, above)
 	table := draw.Pane{Title: "actuation sheet", Width: right, Lines: s.grid.View(s.pen, right, above-1), Focused: s.panes.focus == 0}
 	title := fmt.Sprintf("row %d · %s", s.grid.Row+1, c.m.Tests[c.test].Calls[s.grid.Row])
 	return append(s.pen.Panes(above, source, table), s.pen.Panes(below, s.panes.pane(s.pen, 1, title, details, width, below))...)
@@ -87,9 +87,10 @@ func (s *sheetScreen) status() (about, place string) {
 	score, style := scoreText(s.pen, s.m.Score(s.m.Oracle(s.oracle), s.system))
 	about = show.Text(s.m.Systems[s.system].Label) + " " + style.On(score)
 	if c := s.cell(); c != nil && c.Setup.Runtime != "" {
-		about += s.pen.Dim.On(" · " + show.Text(c.Setup.Runtime+" · "+c.Setup.Limits))
+		about += s.pen.Dim.On(" · " + show.Text(c.Setup.Runtime))
+		place = show.Text(c.Setup.Limits)
 	}
-	return about, ""
+	return about, place
 }
 
 func (s *sheetScreen) bindings() []binding {

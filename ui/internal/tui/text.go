@@ -52,8 +52,8 @@ func (s *textScreen) follow() {
 	})
 }
 
-func (s *textScreen) view(width, height int) (lines []string) {
-	lines, s.position = s.scroll.View(s.pen, s.lines, width, height)
+func (s *textScreen) view(_, height int) (lines []string) {
+	lines, s.position = s.scroll.View(s.lines, height)
 	return lines
 }
 

@@ -1,0 +1,222 @@
+package tui
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"srmlab/ui/internal/action"
+)
+
+var colours, spaces = regexp.MustCompile(`\x1b\[[0-9;]*m`), regexp.MustCompile(` +`)
+
+// user drives the workbench as Bubble Tea does, and waits for idle rather than for time.
+type user struct {
+	testing.TB
+	*app
+	replies chan tea.Msg
+	pending int
+	quit    bool
+}
+
+func start(t testing.TB, session *action.Session, width, height int) *user {
+	ctx, cancel := context.WithCancel(t.Context())
+	u := &user{TB: t, app: newApp(ctx, session, Options{Theme: "dark"}), replies: make(chan tea.Msg, 256)}
+	t.Cleanup(func() {
+		cancel()
+		u.work.Lock()
+		defer u.work.Unlock()
+		if err := session.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	u.launch(u.Init())
+	u.send(tea.WindowSizeMsg{Width: width, Height: height})
+	u.idle()
+	return u
+}
+
+func onSamples(t testing.TB, width, height int) *user {
+	session, err := action.OpenSamples(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return start(t, session, width, height)
+}
+
+func onFile(t testing.TB, path string, width, height int) *user {
+	session, _, err := action.Open(t.Context(), []string{path}, action.Browse)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return start(t, session, width, height)
+}
+
+// onStudy opens a study folder f, made of files given as name and content in turn.
+func onStudy(t testing.TB, width, height int, files ...string) *user {
+	dir := filepath.Join(t.TempDir(), "f")
+	for i := 0; i < len(files); i += 2 {
+		write(t, filepath.Join(dir, files[i]), files[i+1])
+	}
+	return onFile(t, dir, width, height)
+}
+
+func write(t testing.TB, path, text string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func need(t testing.TB, what string, err error) {
+	t.Helper()
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatalf("CI needs %s", what)
+	}
+	if err != nil {
+		t.Skipf("this test needs %s", what)
+	}
+}
+
+func needPython(t testing.TB) {
+	t.Helper()
+	_, err := exec.LookPath("python3")
+	need(t, "python3", err)
+}
+
+func lassoFile(t testing.TB, name string) string {
+	t.Helper()
+	path := filepath.Join("..", "..", "..", "..", "shared", "data", "lasso", name)
+	_, err := os.Stat(path)
+	need(t, "the shared data in ../shared/data", err)
+	return path
+}
+
+func (u *user) launch(cmd tea.Cmd) {
+	if cmd != nil {
+		u.pending++
+		go func() { u.replies <- cmd() }()
+	}
+}
+
+func (u *user) send(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case tea.BatchMsg:
+		for _, cmd := range msg {
+			u.launch(cmd)
+		}
+	case tea.QuitMsg:
+		u.quit = true
+	default:
+		_, cmd := u.Update(msg)
+		u.launch(cmd)
+		u.checkFrame()
+	}
+}
+
+// checkFrame holds every frame of every test to the size of the terminal, and
+// to no control sequence but colours.
+func (u *user) checkFrame() {
+	u.Helper()
+	lines := u.frame()
+	if len(u.stack) == 0 || u.width < minWidth || u.height < minHeight {
+		return
+	}
+	if len(lines) != u.height {
+		u.Fatalf("the frame has %d lines, not %d", len(lines), u.height)
+	}
+	for _, line := range lines {
+		if u.pen.StringWidth(line) != u.width {
+			u.Fatalf("this line is %d wide, not %d: %q", u.pen.StringWidth(line), u.width, line)
+		}
+		if plain := colours.ReplaceAllString(line, ""); strings.ContainsFunc(plain, func(r rune) bool { return r < ' ' || r >= 0x7f && r < 0xa0 }) {
+			u.Fatalf("this line holds a control character: %q", line)
+		}
+	}
+}
+
+// until handles replies until the condition holds.
+func (u *user) until(condition func() bool) {
+	u.Helper()
+	for !condition() {
+		if u.pending == 0 {
+			u.Fatalf("the workbench is idle on:\n%s", u.screen())
+		}
+		select {
+		case msg := <-u.replies:
+			u.pending--
+			u.send(msg)
+		case <-time.After(2 * time.Minute):
+			u.Fatalf("the workbench hangs on:\n%s", u.screen())
+		}
+	}
+}
+
+func (u *user) idle() {
+	u.Helper()
+	u.until(func() bool { return u.pending == 0 })
+}
+
+var namedKeys = map[string]rune{
+	"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace, "backspace": tea.KeyBackspace,
+	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
+	"home": tea.KeyHome, "end": tea.KeyEnd, "delete": tea.KeyDelete,
+}
+
+// hit sends keys without waiting. A word that names no key is typed.
+func (u *user) hit(keys ...string) {
+	for _, key := range keys {
+		if code, ok := namedKeys[key]; ok {
+			u.send(tea.KeyPressMsg{Code: code})
+		} else if letter, ok := strings.CutPrefix(key, "ctrl+"); ok {
+			u.send(tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl})
+		} else {
+			for _, r := range key {
+				u.send(tea.KeyPressMsg{Code: r, Text: string(r)})
+			}
+		}
+	}
+}
+
+func (u *user) press(keys ...string) *user {
+	u.Helper()
+	u.hit(keys...)
+	u.idle()
+	return u
+}
+
+func (u *user) screen() string { return ansi.Strip(strings.Join(u.frame(), "\n")) }
+
+// squeezed is the screen with each run of spaces as one.
+func (u *user) squeezed() string { return spaces.ReplaceAllString(u.screen(), " ") }
+
+func (u *user) sees(texts ...string) *user {
+	u.Helper()
+	for _, text := range texts {
+		if !strings.Contains(u.squeezed(), text) {
+			u.Fatalf("%q is not on the screen:\n%s", text, u.screen())
+		}
+	}
+	return u
+}
+
+func (u *user) misses(texts ...string) *user {
+	u.Helper()
+	for _, text := range texts {
+		if strings.Contains(u.squeezed(), text) {
+			u.Fatalf("%q is on the screen:\n%s", text, u.screen())
+		}
+	}
+	return u
+}
