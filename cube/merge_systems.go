@@ -10,7 +10,7 @@ import (
 	"srmlab/cube/internal/duck"
 )
 
-// AnySample, as a System's Sample, asks Merge for the next free position.
+// AnySample is the Sample of a System that asks Merge for the next free position.
 const AnySample = -1
 
 func (tx *Tx) mergeSystems(studies []*Study, vs *versions) {

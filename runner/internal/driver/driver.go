@@ -100,7 +100,8 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]cube.Result, error) {
 		case err != nil && state.Exited() && stderr != "":
 			return nil, fmt.Errorf("the harness failed: %s", stderr)
 		case err != nil:
-			return ended(nil, value.Output{Outcome: value.Crash, Text: "it ended its harness"}, len(req.Rows)), nil
+			crash := value.Output{Outcome: value.Crash, Text: "it ended its harness"}
+			return ended(nil, crash, len(req.Rows)), nil //nolint:nilerr // the failure is the observation
 		}
 	}
 	return answer.results(len(req.Rows)), nil

@@ -141,6 +141,19 @@ func (g *Grid) layOut(p *Pen, total int) (slots []slot) {
 			g.After--
 		}
 	}
+	// Room that is left over goes to the columns that were cut, the narrowest first.
+	for ; room > 0 && g.After == 0; room-- {
+		narrowest := -1
+		for i, s := range slots {
+			if s.width < g.widths[s.column] && (narrowest < 0 || s.width < slots[narrowest].width) {
+				narrowest = i
+			}
+		}
+		if narrowest < 0 {
+			break
+		}
+		slots[narrowest].width++
+	}
 	return slots
 }
 

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"image/color"
 	"math/rand"
 	"strings"
 	"testing"
@@ -82,7 +83,7 @@ func TestThemesFollowTheTerminalUntilOneIsChosen(t *testing.T) {
 	u := onSamples(t, 80, 24).press("enter")
 	dark := strings.Join(u.frame(), "\n")
 	u.options.Theme = "auto"
-	u.send(tea.BackgroundColorMsg{Color: ansi.TrueColor(0xffffff)})
+	u.send(tea.BackgroundColorMsg{Color: color.White})
 	u.idle()
 	if light := strings.Join(u.frame(), "\n"); light == dark || ansi.Strip(light) != ansi.Strip(dark) {
 		t.Error("a light terminal must change the colours and nothing else")

@@ -193,4 +193,3 @@ func (s *matrixScreen) sheetPane(c *loadedCell, width, height int) draw.Pane {
 	lines := grid.View(s.pen, width, min(len(c.Sheet)+1, max(3, height-1-min(len(details), height/3))))
 	return s.panes.pane(s.pen, 1, c.m.Tests[c.test].Name, append(lines, details...), width, height)
 }
-
