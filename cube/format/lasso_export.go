@@ -69,7 +69,7 @@ func ExportLASSO(tx *cube.Tx, e Export) (int, error) {
 // guarded does GuardFormula in SQL.
 func guarded(columns ...string) string {
 	for i, name := range columns {
-		columns[i] = fmt.Sprintf(`if(regexp_matches("%[1]s", %s) AND NOT regexp_matches("%[1]s", %s), '''' || "%[1]s", "%[1]s") AS "%[1]s"`,
+		columns[i] = fmt.Sprintf(`if(regexp_matches("%[1]s", %[2]s) AND NOT regexp_matches("%[1]s", %[3]s), '''' || "%[1]s", "%[1]s") AS "%[1]s"`,
 			name, duck.Quote(formulaPattern), duck.Quote(numberPattern))
 	}
 	return strings.Join(columns, ", ")

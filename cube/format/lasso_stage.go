@@ -144,7 +144,8 @@ func (im *importer) lassoParquet(f file, in input) error {
 // stageLasso tidies the rows of a table whose columns are all text.
 func stageLasso(tx *duck.Tx, table string) {
 	tx.Exec(`
-		CREATE OR REPLACE TEMP MACRO tidy(t) AS nfc_normalize(trim(coalesce(t, '')));
+		CREATE OR REPLACE TEMP MACRO composed(t) AS if(contains(t, chr(0)), t, nfc_normalize(t)); -- it would stop at a NUL
+		CREATE OR REPLACE TEMP MACRO tidy(t) AS composed(trim(coalesce(t, '')));
 		CREATE OR REPLACE TEMP MACRO keyword(t, words) AS if(list_contains(words, lower(t)), lower(t), t);
 		CREATE OR REPLACE TEMP MACRO numeric_text(t) AS TRY_CAST(replace(t, '−', '-') AS DOUBLE);
 		CREATE OR REPLACE TEMP MACRO whole(t) AS if(numeric_text(t) % 1 = 0, TRY_CAST(numeric_text(t) AS BIGINT), NULL);

@@ -170,6 +170,9 @@ func (p *lqlParser) typeName(depth int) string {
 		p.fail("a type nested at most 32 deep")
 	}
 	text := p.word("a type")
+	if p.err != nil {
+		return "" // no token is taken after a fault, so the recursion below would not end
+	}
 	if text == "?" && p.token == scanner.Ident {
 		text += " " + p.word("extends") + " " + p.typeName(depth+1)
 	}
