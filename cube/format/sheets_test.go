@@ -99,6 +99,7 @@ func TestDoubtfulSheetsAreRefusedWithThePlaceAndCause(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"comma.csv", ";push;;1,5\n", "D1: `1,5` has a decimal comma"},
 		{"point.csv", ";add;;2.000;1\n", "D1: `2.000` may have a thousands separator"},
+		{"reversed.csv", "Stack,create,\n", "A1: create takes its class in column C"},
 		{"total.csv", "3,add,,1,2\nTotal,,,1,2\n", "B2 is empty"},
 		{"quote.csv", ",push,,1\n,push,,\"a\n,pop\n", "line 2: "},
 		{"header.csv", "output,operation,target\n", "there is no call in it"},

@@ -133,6 +133,11 @@ func (p *tableParser) operation(row *Row, texts []string) (op Operation, err err
 	count := len(texts) - 3
 	if strings.EqualFold(row.Operation, Create) && (texts[2] != "" || !p.declares(Create)) {
 		row.Operation = Create
+		if texts[2] == "" && IsName(texts[0]) && !p.Recorded {
+			if _, err := ParseExpected(texts[0], ""); err != nil {
+				return op, p.fault(0, ": create takes its class in column C, and A is the output; without a header, the columns keep that order")
+			}
+		}
 		if row.Target, err = p.class(texts[2]); row.Target.Kind == Subject {
 			op, _ = p.Interface.Lookup(p.Interface.Name, count)
 		}
