@@ -137,6 +137,29 @@ func TestEditsSurviveASignal(t *testing.T) {
 	}
 }
 
+// The terminal itself says in which column it drew each separator.
+func TestWideCharactersLineUpInARealTerminal(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	text := "ABSTRACTIONID,SHEETID,SYSTEMID,X,Y,TYPE,VALUE\n"
+	values := []string{"abcde", "漢字漢", "e\u0301e\u0301", "🇩🇪🇯🇵", "👨\u200d👩\u200d👧x", "❤\ufe0f👍🏽"}
+	for y, v := range values {
+		text += fmt.Sprintf("a,t,s1,0,%d,value,\"\"\"%s\"\"\"\na,t,s2,0,%[1]d,value,0\n", y, v)
+	}
+	l.write("e.csv", text)
+	lines := strings.Split(l.workbench(80, 24, "e.csv").sees("returned").tmux("capture-pane", "-p"), "\n")[3:][:len(values)]
+	columns := map[string]bool{}
+	for i, line := range lines {
+		l.write("line", line[:strings.LastIndex(line, "│")])
+		term := l.workbench(80, 24, "--version")
+		term.tmux("respawn-pane", "-k", fmt.Sprintf("cat %q; printf end%d; sleep 600", l.path("line"), i))
+		columns[term.sees(fmt.Sprint("end", i)).tmux("display", "-p", "#{cursor_x}")] = true
+	}
+	if len(columns) != 1 {
+		t.Errorf("the separators are in columns %v:\n%s", columns, strings.Join(lines, "\n"))
+	}
+}
+
 func TestTheTerminalIsUnaffectedByValues(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)

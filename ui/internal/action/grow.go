@@ -44,8 +44,9 @@ func (s *Session) AddTest(ctx context.Context, req AddTestRequest) (added Added,
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(m.Tests, func(old cube.Test) bool { return old.Name == t.Name }) {
-			return nil, fmt.Errorf("%s already has a test %s", m.Name, t.Name)
+		digest := t.Sheet.Digest()
+		if at := slices.IndexFunc(m.Tests, func(old cube.Test) bool { return old.Name == t.Name || req.Name == "" && old.Digest == digest }); at >= 0 {
+			return nil, fmt.Errorf("%s already has a test %s", m.Name, m.Tests[at].Name)
 		}
 		study := &cube.Study{Abstraction: cube.Abstraction{Name: m.Name}, Tests: []cube.Test{t}}
 		changes, err := tx.Merge([]*cube.Study{study})

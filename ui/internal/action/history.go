@@ -32,7 +32,6 @@ func (s *Session) commit(ctx context.Context, c change) (reverse change, err err
 		reverse, err = c(tx)
 		return err
 	})
-	s.unsaved = s.unsaved || err == nil && reverse != nil
 	return reverse, err
 }
 

@@ -28,7 +28,8 @@ func (s *Session) Run(ctx context.Context, req RunRequest) (runner.Summary, erro
 		return runner.Summary{}, err
 	}
 	summary, err := runner.Run(ctx, s.cube, req.Options)
-	if !req.DryRun && summary.Executed+summary.Reused > 0 {
+	// A new row or column is an edit of its own, and its cells go with it on undo.
+	if !req.DryRun && req.Tests == nil && req.Systems == nil && summary.Executed+summary.Reused > 0 {
 		s.touch()
 	}
 	return summary, err

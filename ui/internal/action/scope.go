@@ -27,14 +27,21 @@ type Scope struct {
 
 func (sc Scope) oracle() string { return cmp.Or(sc.Oracle, cube.DefaultOracle) }
 
-// Matcher returns a test for names, in any letter case. A pattern with * or ?
-// must match the whole name, and any other a part of it.
-func Matcher(pattern string) func(string) bool {
-	expression := regexp.QuoteMeta(strings.ToValidUTF8(pattern, ""))
+// Matcher returns a test for texts that contain a pattern, in any letter case.
+// In it, * stands for any text and ? for one character.
+func Matcher(pattern string) func(string) bool { return matcher("", pattern, "") }
+
+// nameMatcher is Matcher, except that a pattern with * or ? must match the whole name.
+func nameMatcher(pattern string) func(string) bool {
 	if strings.ContainsAny(pattern, "*?") {
-		expression = "^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(expression) + "$"
+		return matcher("^", pattern, "$")
 	}
-	return regexp.MustCompile("(?is)" + expression).MatchString
+	return Matcher(pattern)
+}
+
+func matcher(start, pattern, end string) func(string) bool {
+	expression := strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(strings.ToValidUTF8(pattern, "")))
+	return regexp.MustCompile("(?is)" + start + expression + end).MatchString
 }
 
 // abstractions returns the ids that the scope selects, or nil for all.
@@ -43,7 +50,7 @@ func (sc Scope) abstractions(tx *cube.Tx) (ids []cube.ID, err error) {
 		return nil, nil
 	}
 	var names []string
-	matches := Matcher(sc.Abstraction)
+	matches := nameMatcher(sc.Abstraction)
 	for _, a := range tx.Abstractions() {
 		if a.Name == sc.Abstraction {
 			return []cube.ID{a.ID}, nil

@@ -28,7 +28,7 @@ type Session struct {
 	running sync.Mutex
 
 	mu         sync.Mutex
-	unsaved    bool
+	ran        bool
 	undo, redo []edit
 }
 
@@ -139,13 +139,13 @@ func (s *Session) Stored() bool { return s.cube.Path() != "" }
 func (s *Session) Unsaved() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.unsaved && !s.Stored()
+	return (s.ran || len(s.undo) > 0) && !s.Stored()
 }
 
 func (s *Session) touch() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.unsaved = true
+	s.ran = true
 }
 
 // FreeName suggests a file in the working folder that does not exist yet.
@@ -164,6 +164,9 @@ func (s *Session) FreeName(extension string) string {
 func (s *Session) Save(ctx context.Context, path string) (string, error) {
 	if filepath.Ext(path) == "" {
 		path += cube.Extension
+	}
+	if !strings.EqualFold(filepath.Ext(path), cube.Extension) {
+		return path, fmt.Errorf("a cube's name ends in %s; export writes Parquet and CSV", cube.Extension)
 	}
 	return path, s.cube.SaveAs(ctx, path)
 }

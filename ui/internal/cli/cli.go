@@ -89,6 +89,9 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+
 			"SRC is a cube (NAME.srh) or anything that import takes, which is then read without being changed."),
 		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": version()})
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
 	parsed, err := parser.Parse(args)
 	if err != nil {
 		err = usageError{err}

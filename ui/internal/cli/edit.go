@@ -119,7 +119,7 @@ func (c exportCommand) Run(e *env) error {
 	return e.with(c.Src, action.Read, func(s *action.Session) error {
 		rows, err := s.Export(e, req)
 		if err == nil && req.Stream == nil {
-			e.tell("%s: wrote %s", c.Out, show.Count(rows, "row"))
+			e.tell("%s: wrote %s, with the oracle %s and no other", c.Out, show.Count(rows, "row"), c.Oracle)
 		}
 		return err
 	})

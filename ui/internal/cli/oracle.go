@@ -97,5 +97,11 @@ func (c oracleVote) Run(e *env) error {
 type oracleRemove struct{ oracleArguments }
 
 func (c oracleRemove) Run(e *env) error {
-	return e.with(c.Cube, action.Write, func(s *action.Session) error { return s.RemoveOracle(e, c.Name) })
+	return e.with(c.Cube, action.Write, func(s *action.Session) error {
+		err := s.RemoveOracle(e, c.Name)
+		if err == nil {
+			e.tell("removed %s", c.Name)
+		}
+		return err
+	})
 }

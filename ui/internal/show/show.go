@@ -3,6 +3,7 @@ package show
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -86,6 +87,21 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+var modifiedEmoji = regexp.MustCompile(`[^\x00-\x1f][\x{fe0f}\x{1f3fb}-\x{1f3ff}]\x{20e3}?`)
+
+// WithoutEmojiModifiers draws an emoji that has a skin tone or a presentation
+// selector as its plain form, in the same width. Versions of tmux disagree on
+// how wide the modified ones are.
+func WithoutEmojiModifiers(text string) string {
+	if !strings.Contains(text, "\ufe0f") && !strings.Contains(text, "\xf0\x9f\x8f") {
+		return text
+	}
+	return modifiedEmoji.ReplaceAllStringFunc(text, func(emoji string) string {
+		base, _ := utf8.DecodeRuneInString(emoji)
+		return Ruler{ansi.GraphemeWidth}.Left(string(base), ansi.StringWidth(emoji))
+	})
 }
 
 // Ruler measures text as a terminal does. Terminals that join emoji need

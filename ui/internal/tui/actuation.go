@@ -56,8 +56,6 @@ func (c *loadedCell) table(p *draw.Pen, editor func(y int) (draw.Cell, bool), or
 					return cell
 				}
 				return expectedCell(p, oracle.Expected[first+y])
-			case x == a && c.Results[y].Text == value.Instance && oracle.Expected[first+y] == nil:
-				return draw.Cell{Text: "◇", Paint: p.Dim, Right: true}
 			case x == a:
 				return outputCell(p, c.m, oracle, first+y, c.system, -1)
 			case x-a >= len(texts[y]):

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
@@ -55,10 +56,13 @@ type app struct {
 	data
 
 	width, height int
+	inTmux        bool
 	stack         []screen
 	// oracle and repetition apply to every screen.
 	oracle     string
 	repetition int
+	// chosen is the oracle that the user picked, which undo may take away for a while.
+	chosen string
 
 	prompt *prompt
 	menu   *menu
@@ -94,15 +98,11 @@ func Run(ctx context.Context, session *action.Session, options Options) (farewel
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		err = nil
 	}
-	if a.leaving || !session.Unsaved() {
+	if a.leaving {
 		return a.farewell, cmp.Or(a.failure, err)
 	}
-	// The terminal went away, or a signal came, before the user could be asked.
-	path, saveErr := session.Save(context.WithoutCancel(ctx), session.FreeName(cube.Extension))
-	if saveErr != nil {
-		return "", errors.Join(err, fmt.Errorf("your edits could not be saved: %w", saveErr))
-	}
-	return "the workbench was ended with unsaved edits; they are in " + path, err
+	farewell, rescueErr := a.rescue(context.WithoutCancel(ctx))
+	return farewell, errors.Join(a.failure, err, rescueErr)
 }
 
 func newApp(ctx context.Context, session *action.Session, options Options) *app {
@@ -154,6 +154,11 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		// Measure as the renderer does, which makes the same choice.
 		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
 			a.setPen(a.pen.Palette.Name == "light", show.Ruler{Method: ansi.GraphemeWidth})
+		}
+	case tea.EnvMsg:
+		// tmux joins emoji without reporting that it does.
+		if a.inTmux = msg.Getenv("TMUX") != "" || strings.HasPrefix(msg.Getenv("TERM"), "tmux"); a.inTmux {
+			a.commands = append(a.commands, func() tea.Msg { return tea.ModeReportMsg{Mode: ansi.ModeUnicodeCore, Value: ansi.ModeSet} })
 		}
 	case tea.KeyPressMsg, tea.PasteMsg:
 		if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == "ctrl+c" && len(a.stack) == 0 {

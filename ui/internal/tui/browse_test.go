@@ -18,6 +18,10 @@ func TestHintsLeadToWhyClustersDiffer(t *testing.T) {
 	u.press("=").sees("C1 vs C2", "gcd(-8, -12) │ 4 │ 4 │ ≠ -4", "─ C1 · ", "─ C2 · ", "def ").misses("gcd(144, 60)")
 }
 
+func TestAComparisonShowsTheCallsThatSetUpTheState(t *testing.T) {
+	onSamples(t, 80, 24).press("/", "queue", "enter", "enter", "=").sees(`enqueue("x")`, `dequeue() │ "x" │ "x" │ ≠ "y"`, "differ on 3 calls")
+}
+
 func TestDrillDownAndBack(t *testing.T) {
 	u := onSamples(t, 160, 48)
 	u.press("/", "queue", "enter", "enter", "/", "elements", "enter", "l")
@@ -32,7 +36,7 @@ func TestDrillDownAndBack(t *testing.T) {
 }
 
 func TestOneAbstractionOpensOnItsMatrix(t *testing.T) {
-	u := onFile(t, lassoFile(t, "DGAI.parquet"), 80, 24).sees("90 of 338 rows tell clusters apart", "C1 ×11", "C2 ×6", "An export holds no source")
+	u := onFile(t, lassoFile(t, "DGAI.parquet"), 80, 24).sees("90 of 338 rows tell clusters apart", "C1 ×11", "C2 ×6", "No source. It called:")
 	u.press("=").sees("in 31 tests", "(-8, -12) │ · │ 4 │ Δ -4")
 	u.press("/", "(-8, -12)", "enter").sees("20 pass")
 	u.press("o", "mine", "enter", "e", "4", "enter").sees("13 pass, 7 fail", "✓ 1/1 │ ✗ 0/1", "(-8, -12) │ · │ 4 │ 4 │ ≠ -4")

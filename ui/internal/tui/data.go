@@ -82,9 +82,9 @@ func (a *app) accept(all []*query.Matrix, number int, err error) {
 		if fresh[m.Name] != nil {
 			a.matrices[i] = fresh[m.Name]
 		}
-		if a.matrices[i].Oracle(a.oracle) == nil {
-			a.oracle = cube.DefaultOracle
-		}
+	}
+	if a.oracle = a.chosen; a.chosen == "" || slices.ContainsFunc(a.matrices, func(m *query.Matrix) bool { return m.Oracle(a.chosen) == nil }) {
+		a.oracle = cube.DefaultOracle
 	}
 	a.version++
 	a.refresh()
@@ -113,7 +113,10 @@ func (a *app) undo(verb string, travel func(context.Context) (string, error)) {
 	a.change("", func(ctx context.Context) (err error) {
 		what, err = travel(ctx)
 		return err
-	}, func() { a.tell("%s the %s", verb, what) })
+	}, func() {
+		a.dropOrphanedRuns()
+		a.tell("%s the %s", verb, what)
+	})
 }
 
 // stepRepetition shows the next or previous of count repetitions.

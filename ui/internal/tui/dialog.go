@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 
 	"charm.land/bubbles/v2/textinput"
@@ -108,6 +109,9 @@ func (m *menu) view(pen *draw.Pen, height int) []string {
 	lines := []string{pen.Bold.On(show.Text(m.title)), ""}
 	room := max(1, height-4)
 	first := max(0, m.cursor-room+1)
+	if room < len(m.choices) {
+		lines[0] += pen.Dim.On(fmt.Sprintf(" ↕ %d/%d", m.cursor+1, len(m.choices)))
+	}
 	for i, choice := range m.choices[first:min(len(m.choices), first+room)] {
 		var style draw.Paint
 		if first+i == m.cursor {

@@ -18,7 +18,7 @@ func doubling(t *testing.T) *user {
 
 func TestOracleEditsUpdateVerdictsAndUndo(t *testing.T) {
 	u := doubling(t).press("G").sees("2 pass, 1 fail", "✓ 2/2 │ ✗ 1/2")
-	u.press("e", "7").sees("expected expects › 7").press("enter").sees("3 fail", "✗ 2/3 │ ✗ 1/3", "≠ 6")
+	u.press("e", "7").sees("oracle expected › 7").press("enter").sees("3 fail", "✗ 2/3 │ ✗ 1/3", "≠ 6")
 	u.press("6", "enter").sees("✓ 3/3").press("r").sees("executed nothing")
 	u.press("u").sees("undid the edit of expected", "✗ 2/3").press("u").sees("✓ 2/2").press("u").sees("nothing to undo")
 	u.press("ctrl+r", "ctrl+r").sees("✓ 3/3")
@@ -36,7 +36,33 @@ func TestOraclesAreFilledChosenAndRemoved(t *testing.T) {
 	u := doubling(t).press("o", "mine", "enter", "end", "O", "f").sees("3 cells changed", "f(3) │ · │ 9 │ ≠ 6 │ 9")
 	u.press("O", "v").sees("2 cells changed", "f(3) │ · │ 6 │ 6 │ ≠ 9")
 	u.press("o", "mine", "enter").sees("already an oracle mine").press("esc", "O", "x").sees("oracle: expected").misses("│ mine")
-	u.press("u").sees("│ mine", "f(3) │ · │ 6 │")
+	u.press("u").sees("oracle: mine", "f(3) │ · │ 6 │")
+}
+
+func TestAnUntouchedPromptKeepsALongExpectation(t *testing.T) {
+	u := onFile(t, export(t, "t", "a", `"`+strings.Repeat("a", 5000)+`"`), 80, 24).press("O", "f").sees("✓ 1/1")
+	u.press("e").sees("too long to edit").press("enter").sees("1 pass").press("u").misses("unsaved")
+}
+
+func TestAnUneditedPasteIsAddedExactly(t *testing.T) {
+	u := doubling(t)
+	u.send(tea.PasteMsg{Content: "def f(x):\n\treturn len('\t') * x * 2\n"})
+	u.press("ctrl+s", "enter").sees("typed.py joins C1")
+}
+
+func TestUndoingANewSystemStopsItsRun(t *testing.T) {
+	u := doubling(t)
+	u.options.Run.Timeout = 1 << 40
+	u.send(tea.PasteMsg{Content: "import time\ntime.sleep(600)"})
+	u.press("ctrl+s").hit("enter", "u")
+	u.idle()
+	u.sees("undid the new system").misses("not run")
+}
+
+func TestATestCannotBeAddedTwiceOrRunWithoutSource(t *testing.T) {
+	doubling(t).press("a", "f( 1 ) -> 3", "enter").sees("already has a test f(1)").press("tab").sees("2 │ 3 │ f │ A1 │ 1")
+	u := onFile(t, export(t, "t", "a", "1"), 120, 24)
+	u.press("a", "g(1) -> 1", "enter").sees("no system here has source", "0✓ 0✗ 1?")
 }
 
 func TestANewTestRunsOnlyItsRow(t *testing.T) {

@@ -38,6 +38,8 @@ type sourceEditor struct {
 	*app
 	parent *matrixScreen
 	area   textarea.Model
+	// pasted is the exact text of a paste, which the area shows as shown.
+	pasted, shown string
 }
 
 func newSourceEditor(parent *matrixScreen, text string) *sourceEditor {
@@ -60,10 +62,27 @@ func (e *sourceEditor) touched() bool { return strings.TrimSpace(e.area.Value())
 func (e *sourceEditor) typed(msg tea.Msg) bool {
 	if paste, ok := msg.(tea.PasteMsg); ok {
 		// Terminals paste a line end as a carriage return.
-		msg = tea.PasteMsg{Content: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)}
+		paste.Content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)
+		if msg = paste; e.area.Value() == "" {
+			defer func() { e.pasted, e.shown = paste.Content, e.area.Value() }()
+		} else if strings.Contains(paste.Content, "\t") {
+			e.tell("tabs became four spaces")
+		}
+	} else if strings.Contains(e.pasted, "\t") || e.area.LineCount() >= maxEditorLines {
+		e.tell("editing here turns tabs into four spaces and keeps %d lines; an unedited paste is added exactly", maxEditorLines)
 	}
 	e.area, _ = e.area.Update(msg)
 	return true
+}
+
+// maxEditorLines is the text area's own limit.
+const maxEditorLines = 10_000
+
+func (e *sourceEditor) source() string {
+	if e.area.Value() == e.shown {
+		return e.pasted
+	}
+	return e.area.Value() + "\n"
 }
 
 func (e *sourceEditor) view(width, height int) []string {
@@ -73,14 +92,14 @@ func (e *sourceEditor) view(width, height int) []string {
 }
 
 func (e *sourceEditor) status() (about, place string) {
-	return "Python for " + show.Text(interfaceText(e.parent.m)), ""
+	return "Python · " + show.Text(interfaceText(e.parent.m)), ""
 }
 
 func (e *sourceEditor) bindings() []binding {
 	return []binding{
 		{"ctrl+s", "add and run", "name the system, add it and run it", func() {
 			e.ask(&prompt{label: "name", placeholder: "typed.py", submit: func(name string) {
-				e.parent.addSource(action.AddSystemRequest{Name: name, Source: e.area.Value() + "\n"})
+				e.parent.addSource(action.AddSystemRequest{Name: name, Source: e.source()})
 			}}, "")
 		}},
 		{"tab", "indent", "four spaces", func() { e.area.InsertString("    ") }},
@@ -94,17 +113,23 @@ type sheetEditor struct {
 	*app
 	parent *matrixScreen
 	cells  [][]string
+	name   string
 	edited bool
 	grid   draw.Grid
 }
 
-func newSheetEditor(parent *matrixScreen) *sheetEditor {
-	e := &sheetEditor{app: parent.app, parent: parent, grid: draw.Grid{Row: 1, Column: 2}}
+// newSheetEditor starts with an instance, and any calls that were already typed.
+func newSheetEditor(parent *matrixScreen, calls []sheet.Call) *sheetEditor {
+	e := &sheetEditor{app: parent.app, parent: parent, grid: draw.Grid{Column: 2}}
 	name := parent.m.Interface().Name
 	if name == "" {
-		name = "?p1"
+		name = "System"
 	}
 	e.cells = [][]string{{"", sheet.Create, name}}
+	for _, call := range calls {
+		e.cells, e.edited = append(e.cells, append([]string{call.Expected, call.Name, "A1"}, call.Arguments...)), true
+	}
+	e.grid.Row = len(e.cells)
 	return e
 }
 
@@ -197,9 +222,9 @@ func (e *sheetEditor) typed(msg tea.Msg) bool {
 func (e *sheetEditor) add() {
 	req := action.AddTestRequest{Scope: e.scope(e.parent.m), Cells: e.cells}
 	e.ask(&prompt{label: "name", about: "empty names the test by its calls", submit: func(name string) {
-		req.Name, e.prompt = name, nil
+		req.Name, e.name, e.prompt = name, name, nil
 		e.parent.grow(func(ctx context.Context) (action.Added, error) { return e.session.AddTest(ctx, req) })
-	}}, "")
+	}}, e.name)
 }
 
 func (e *sheetEditor) view(width, height int) []string { return e.grid.View(e.pen, width, height) }

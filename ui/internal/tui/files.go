@@ -2,6 +2,8 @@ package tui
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,6 +31,27 @@ func (a *app) quit() {
 	default:
 		leave()
 	}
+}
+
+// rescue stores what would be lost when the terminal went away, or a signal
+// came, before the user could be asked.
+func (a *app) rescue(ctx context.Context) (farewell string, err error) {
+	var places []string
+	if e, ok := a.top().(*sourceEditor); ok && e.touched() {
+		places = append(places, a.session.FreeName("-draft.py"))
+		err = os.WriteFile(places[0], []byte(e.source()), 0o644)
+	}
+	if a.session.Unsaved() {
+		path, saveErr := a.session.Save(ctx, a.session.FreeName(cube.Extension))
+		places, err = append(places, path), errors.Join(err, saveErr)
+	}
+	if err != nil {
+		return "", fmt.Errorf("your edits could not be saved: %w", err)
+	}
+	if places == nil {
+		return a.farewell, nil
+	}
+	return "the workbench was ended with unsaved edits; they are in " + strings.Join(places, " and "), nil
 }
 
 // askPath asks for a file. An empty answer takes the suggested one, and tab completes a name.

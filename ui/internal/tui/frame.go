@@ -17,7 +17,11 @@ const minWidth, minHeight = 40, 10
 
 // View draws the frame.
 func (a *app) View() tea.View {
-	v := tea.NewView(strings.Join(a.frame(), "\n"))
+	content := strings.Join(a.frame(), "\n")
+	if a.inTmux {
+		content = show.WithoutEmojiModifiers(content)
+	}
+	v := tea.NewView(content)
 	v.AltScreen = true
 	if a.options.Theme != "auto" {
 		v.BackgroundColor, v.ForegroundColor = lipgloss.Color(a.pen.Palette.Background), lipgloss.Color(a.pen.Palette.Text)

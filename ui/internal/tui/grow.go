@@ -78,8 +78,14 @@ func (s *matrixScreen) addTest() {
 			})
 		},
 		keys: []binding{{"tab", "sheet editor", "", func() {
+			typed := strings.TrimSpace(s.prompt.input.Value())
+			calls, err := sheet.ParseCalls(typed)
+			if err != nil && typed != "" {
+				s.fail("%v", err)
+				return
+			}
 			s.prompt = nil
-			s.push(newSheetEditor(s))
+			s.push(newSheetEditor(s, calls))
 		}}},
 	}, "")
 }
@@ -149,6 +155,10 @@ func (s *matrixScreen) editOutside(name, start string) {
 			case source != start && readErr == nil:
 				// The editor screen keeps the text if adding it fails.
 				s.push(newSourceEditor(s, source))
+				if err != nil {
+					s.fail("%s: %v, so the text is not added yet", editor, err)
+					return
+				}
 				s.addSource(action.AddSystemRequest{Name: name, Source: source})
 			case cmp.Or(err, readErr) != nil:
 				s.fail("%s: %v; set $EDITOR to your editor", editor, cmp.Or(err, readErr))

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"srmlab/cube"
 	"srmlab/runner"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
@@ -24,6 +26,8 @@ type job struct {
 	outcome  func() string
 	cancel   context.CancelFunc
 	progress runner.Summary
+	// orphaned is set when its row or column was taken back.
+	orphaned bool
 }
 
 // run executes the missing cells of an abstraction, or of all, narrowed to a new row or column.
@@ -100,12 +104,15 @@ func (a *app) finish(j *job, s runner.Summary, err error) {
 		parts = append(parts, fmt.Sprintf("skipped %d after three timeouts", s.Skipped))
 	}
 	switch done := strings.Join(parts, ", "); {
+	case j.orphaned:
 	case errors.Is(err, context.Canceled):
 		a.tell("cancelled: %s; r carries on", done)
 	case err != nil:
 		a.fail("%v", err)
 	case len(s.Warnings) > 0:
 		a.fail("%s; %s", done, s.Warnings[0])
+	case s.Planned == 0 && j.request.Tests != nil:
+		a.fail("the test is added but cannot run, since no system here has source; A adds one, and u takes the test back")
 	case s.Planned == 0:
 		a.tell("executed nothing: no system with source lacks a cell")
 	case j.outcome != nil:
@@ -117,6 +124,22 @@ func (a *app) finish(j *job, s runner.Summary, err error) {
 		then := a.whenIdle
 		a.whenIdle = nil
 		then()
+	}
+}
+
+// dropOrphanedRuns stops running a row or column that is no longer there.
+func (a *app) dropOrphanedRuns() {
+	orphaned := func(j *job) bool {
+		if j.request.Tests == nil && j.request.Systems == nil {
+			return false
+		}
+		m := a.matrix(j.request.Abstraction)
+		return !slices.ContainsFunc(m.Tests, func(t cube.Test) bool { return slices.Contains(j.request.Tests, t.ID) }) &&
+			!slices.ContainsFunc(m.Systems, func(s cube.System) bool { return slices.Contains(j.request.Systems, s.ID) })
+	}
+	if a.waiting = slices.DeleteFunc(a.waiting, orphaned); a.running != nil && orphaned(a.running) {
+		a.running.orphaned = true
+		a.running.cancel()
 	}
 }
 

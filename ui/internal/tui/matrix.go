@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/value"
@@ -47,9 +48,11 @@ type matrixScreen struct {
 	telling, tellingTests int
 	// hasNames is set if some test has a name that its calls do not show.
 	hasNames bool
-	grid     draw.Grid
-	finder   finder
-	panes    panes
+	// context holds the rows that are shown only because they set up the state for one that differs.
+	context map[int]bool
+	grid    draw.Grid
+	finder  finder
+	panes   panes
 }
 
 // column is an oracle, or systems that behave alike.
@@ -190,7 +193,7 @@ func (s *matrixScreen) groups() (columns []column, found bool) {
 		number := m.ClusterOf(i)
 		// A cluster's column has no place for a system that was only measured.
 		if s.folded && number == 0 && system.Digest == "" ||
-			s.columnFilter != "" && !matches(system.Label) && !matches(system.Name) && s.columnFilter != fmt.Sprint("C", number) {
+			s.columnFilter != "" && !matches(system.Label) && !matches(system.Name) && !strings.EqualFold(s.columnFilter, fmt.Sprint("C", number)) {
 			continue
 		}
 		if _, seen := byNumber[number]; !seen || !s.folded {
@@ -260,7 +263,16 @@ func (s *matrixScreen) chooseRows(groups []column) {
 	compared := s.compared(groups)
 	matches := action.Matcher(s.rowFilter)
 	s.rows, s.telling, s.tellingTests, s.hasNames = nil, 0, 0, false
-	lastTest := -1
+	s.context = map[int]bool{}
+	lastTest, stateful := -1, len(m.Interface().Operations) != 1
+	leadsToDifference := func(row int) bool {
+		for _, end := m.RowsOf(m.Rows[row].Test); row < end; row++ {
+			if m.Differs(row, compared) {
+				return true
+			}
+		}
+		return false
+	}
 	for i, row := range m.Rows {
 		test := m.Tests[row.Test]
 		differs := m.Differs(i, compared)
@@ -269,7 +281,10 @@ func (s *matrixScreen) chooseRows(groups []column) {
 				s.tellingTests, lastTest = s.tellingTests+1, row.Test
 			}
 		}
-		if !differs && (s.differing || len(test.Calls) > 1 && s.routine(i, compared)) ||
+		if s.differing && !differs && stateful && leadsToDifference(i) {
+			s.context[i] = true
+		}
+		if !differs && (s.differing && !s.context[i] || len(test.Calls) > 1 && s.routine(i, compared)) ||
 			s.rowFilter != "" && !matches(row.Call) && !matches(test.Name) {
 			continue
 		}

@@ -209,7 +209,7 @@ func (s *matrixScreen) remove() {
 	if row >= 0 {
 		if oracle := cmp.Or(c.oracle, s.m.Oracle(s.oracle)); oracle.Expected[row] != nil {
 			choices = append(choices, binding{"e", "", "what " + oracle.Name + " expects on this row", func() {
-				s.oracle = oracle.Name
+				s.chooseOracle(oracle.Name)
 				s.expect(s.m, row, "")
 			}})
 		}

@@ -121,7 +121,11 @@ func (s *matrixScreen) callLabel(y int) draw.Cell {
 		bracket = "╭ "
 	}
 	room := s.grid.MaxWidth(s.grid.Labels-1, s.width) - len([]rune(bracket))
-	return draw.Cell{Text: s.pen.Border.On(bracket) + shortCall(row.Call, room), Own: true}
+	call := shortCall(row.Call, room)
+	if s.context[s.rows[y]] {
+		call = s.pen.Dim.On(call)
+	}
+	return draw.Cell{Text: s.pen.Border.On(bracket) + call, Own: true}
 }
 
 func (s *matrixScreen) testLabel(y int) draw.Cell {
@@ -162,6 +166,9 @@ func (s *matrixScreen) heading(c column, line int) draw.Cell {
 		cell.Text, cell.Paint = show.Text(c.oracle.Name), s.pen.Dim
 		if tally := s.m.Tally(c.oracle); line == 1 && c.oracle.Cells > 0 {
 			cell.Text = fmt.Sprintf("%d✓ %d✗", tally[query.Pass], tally[query.Fail])
+			if n := tally[query.Incomplete]; n > 0 {
+				cell.Text += fmt.Sprintf(" %d?", n)
+			}
 		} else if line == 1 {
 			cell.Text = "empty"
 		}
@@ -232,6 +239,9 @@ func outputCell(p *draw.Pen, m *query.Matrix, oracle *query.Oracle, row, system,
 	case o.Text == value.Instance:
 		cell.Paint = p.Dim
 	}
+	if o.Text == value.Instance {
+		cell.Text = "◇"
+	}
 	if o.Outcome == value.Returned {
 		cell.Text = sign + cell.Text
 	}
@@ -261,6 +271,8 @@ func (s *matrixScreen) gridView(width, height int) []string {
 		advice = "There is no test yet. Press a to add one."
 	case len(s.m.Systems) == 0:
 		advice = "There is no system yet. Press A to add one."
+	case s.columnFilter != "" && s.columns[len(s.columns)-1].oracle != nil:
+		advice = "No system matches the filter. Press * and empty it."
 	case len(s.rows) == 0 && s.rowFilter != "":
 		advice = "No row matches the filter. Press & and empty it."
 	case len(s.rows) == 0:
@@ -278,7 +290,7 @@ func (s *matrixScreen) status() (about, place string) {
 	switch {
 	case s.level == comparison:
 		parts[0] = fmt.Sprintf("they differ on %s in %s", show.Count(s.telling, "call"), show.Count(s.tellingTests, "test"))
-	case s.level > comparison && s.baseline >= 0 && !s.only[m.Systems[s.baseline].ID]:
+	case s.level > comparison && s.columnFilter == "" && s.baseline >= 0 && !s.only[m.Systems[s.baseline].ID]:
 		parts[0] = fmt.Sprintf("differs from C1 on %d of %s", s.telling, show.Count(len(m.Rows), "row"))
 	}
 	if s.differing && s.level != comparison {
@@ -299,5 +311,5 @@ func (s *matrixScreen) status() (about, place string) {
 	if s.grid.After > 0 {
 		place += fmt.Sprintf("%d more ▸  ", s.grid.After)
 	}
-	return strings.Join(parts, " · "), place + fmt.Sprintf("%d/%d", min(s.grid.Row+1, s.grid.Rows), s.grid.Rows)
+	return strings.Join(parts, " · "), place + fmt.Sprintf("line %d/%d", min(s.grid.Row+1, s.grid.Rows), s.grid.Rows)
 }

@@ -16,7 +16,10 @@ const maxTyped = 4096
 // editExpectation asks what the chosen oracle expects on a row. The text starts
 // as typed or, if that is empty, as it is.
 func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
-	if expected := m.Oracle(a.oracle).Expected[row]; typed == "" && expected != nil && len(expected.Text) <= maxTyped {
+	expected := m.Oracle(a.oracle).Expected[row]
+	// A prompt holds one line of limited length, and would change anything else.
+	editable := expected == nil || len(expected.Text) <= maxTyped && show.Text(expected.Text) == expected.Text
+	if typed == "" && expected != nil && editable {
 		typed = expected.String()
 	}
 	var answers []string
@@ -28,8 +31,17 @@ func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
 		}
 	}
 	p := &prompt{
-		label: a.oracle + " expects", inCell: true, submit: func(text string) { a.expect(m, row, text) },
+		label: "oracle " + a.oracle, inCell: true, submit: func(text string) { a.expect(m, row, text) },
 		about: `a value (4, "text", [1, 2]), an exception (!ValueError), or empty for none`,
+	}
+	if !editable {
+		p.about = "the present value is too long to edit here; a new one replaces it, and empty keeps it"
+		p.submit = func(text string) {
+			if a.prompt = nil; text != "" {
+				a.prompt = p
+				a.expect(m, row, text)
+			}
+		}
 	}
 	if len(answers) > 0 {
 		p.keys = []binding{{"tab", "the systems' answers", "", func() {
@@ -57,8 +69,7 @@ func (s *matrixScreen) edit(typed string) {
 		return
 	}
 	if c.oracle != nil {
-		s.oracle = c.oracle.Name
-		s.app.refresh()
+		s.chooseOracle(c.oracle.Name)
 	}
 	s.panes.focus = 0
 	s.jump(place{oracle: s.oracle})
@@ -76,7 +87,7 @@ func (s *matrixScreen) newOracle() {
 }
 
 func (a *app) chooseOracle(name string) {
-	a.oracle = name
+	a.oracle, a.chosen = name, name
 	a.version++
 	a.refresh()
 }

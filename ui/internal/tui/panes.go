@@ -103,7 +103,7 @@ func (c *loadedCell) sourceLines() []string {
 	if system.Digest != "" {
 		return p.Highlight(c.Source, system.Language)
 	}
-	lines := []string{p.Dim.On("An export holds no source. It called:")}
+	lines := []string{p.Dim.On("No source. It called:")}
 	for i, r := range c.Records {
 		if r.Type == "op" {
 			lines = append(lines, show.Start(r.Value, cellText))
@@ -115,9 +115,17 @@ func (c *loadedCell) sourceLines() []string {
 		lines = append(lines, p.Dim.On(show.Text(r.Type))+" "+show.Start(r.Value, cellText))
 	}
 	if len(c.Records) == 0 || c.Records[0].Type != "op" {
-		lines[0] = p.Dim.On("An export holds no source.")
+		lines[0] = p.Dim.On("No source was exported.")
 	}
 	return append(lines, "", p.Dim.On(show.Text(system.Name)))
+}
+
+// sourceWidth is the usual width of the source's pane, or less where there is no source.
+func (c *loadedCell) sourceWidth(total, usual int) int {
+	if c.Source == "" {
+		return total / 3
+	}
+	return usual
 }
 
 func (c *loadedCell) systemTitle() string {
@@ -170,7 +178,7 @@ func (s *matrixScreen) previews(width, height int) []string {
 	if first == nil {
 		return s.pen.Panes(height, draw.Pane{Title: "source", Width: width})
 	}
-	left := width / 2
+	left := first.sourceWidth(width, width/2)
 	source := s.panes.pane(s.pen, 0, first.systemTitle(), first.listing(left), left, height)
 	if second != nil && s.comparesSources() {
 		return s.pen.Panes(height, source, s.panes.pane(s.pen, 1, second.systemTitle(), second.listing(width-left-1), width-left-1, height))
@@ -187,7 +195,7 @@ func (s *matrixScreen) sheetPane(c *loadedCell, width, height int) draw.Pane {
 	if row, _ := s.at(); row >= 0 && s.m.Tests[s.m.Rows[row].Test].ID == c.m.Tests[c.test].ID {
 		y = s.m.Rows[row].Number - 1
 	}
-	grid := draw.Grid{Row: y, Blurred: true}
+	grid := draw.Grid{Row: y, Column: 3 + len(c.Sheet[y].Arguments), Blurred: true} // the inputs matter most
 	grid.Show(c.table(s.pen, nil, s.oracle))
 	details := c.details(s.pen, s.oracle, y, width, paneLines)
 	lines := grid.View(s.pen, width, min(len(c.Sheet)+1, max(3, height-1-min(len(details), height/3))))

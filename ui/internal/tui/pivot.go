@@ -105,7 +105,7 @@ func (s *pivotScreen) status() (about, place string) {
 		}
 	}
 	about = map[query.Measure]string{
-		query.Outputs: "output", query.PassRate: "cells that pass, of those judged", query.ClusterCount: "distinct behaviours",
+		query.Outputs: "output", query.PassRate: "whole tests that pass, of those judged", query.ClusterCount: "distinct behaviours",
 	}[s.measure]
 	if merged != nil {
 		about += ", over all " + strings.Join(merged, " and ")

@@ -72,13 +72,16 @@ func (s *sheetScreen) view(width, height int) []string {
 		return nil
 	}
 	s.grid.Blurred = s.panes.focus > 0
-	left := width * 2 / 5
+	left := c.sourceWidth(width, width*2/5)
 	right := width - left - 1
 	details := c.details(s.pen, s.oracle, s.grid.Row, width, paneLines)
 	below := max(4, min(len(details)+1, height/2), height/4)
 	above := height - below
 	source := s.panes.pane(s.pen, 0, c.systemTitle(), c.listing(left), left, above)
 	table := draw.Pane{Title: "actuation sheet", Width: right, Lines: s.grid.View(s.pen, right, above-1), Focused: s.panes.focus == 0}
+	if s.grid.After > 0 {
+		table.Title += fmt.Sprintf(" · %d more ▸", s.grid.After)
+	}
 	title := fmt.Sprintf("row %d · %s", s.grid.Row+1, c.m.Tests[c.test].Calls[s.grid.Row])
 	return append(s.pen.Panes(above, source, table), s.pen.Panes(below, s.panes.pane(s.pen, 1, title, details, width, below))...)
 }

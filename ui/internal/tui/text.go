@@ -68,19 +68,22 @@ func (s *textScreen) bindings() []binding {
 		binding{"/", "find", "find text", func() {
 			s.ask(&prompt{label: "find", submit: func(text string) {
 				s.prompt, s.pattern = nil, text
-				s.find(0)
+				s.find(0, 1)
 			}}, "")
 		}},
-		binding{"n", "", "find the next", func() { s.find(1) }})
+		binding{"n", "", "find the next", func() { s.find(1, 1) }},
+		binding{"N", "", "find the previous", func() { s.find(-1, -1) }})
 }
 
-func (s *textScreen) find(skip int) {
-	matches, from := action.Matcher(s.pattern), min(s.scroll.Top+skip, len(s.lines))
-	at := slices.IndexFunc(s.lines[from:], func(line string) bool { return matches(ansi.Strip(line)) })
-	if s.scroll.Top = from + at; at < 0 {
-		s.scroll.Top = from - skip
-		s.fail("nothing further matches %s", s.pattern)
+func (s *textScreen) find(skip, direction int) {
+	matches := action.Matcher(s.pattern)
+	for at := s.scroll.Top + skip; at >= 0 && at < len(s.lines); at += direction {
+		if matches(ansi.Strip(s.lines[at])) {
+			s.scroll.Top = at
+			return
+		}
 	}
+	s.fail("nothing further matches %s", s.pattern)
 }
 
 // legend explains the signs in a grid.
