@@ -34,7 +34,7 @@ var ambiguous = []struct {
 }{
 	{regexp.MustCompile(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T]\d|$)|^\d{1,2}[/.]\d{1,2}[/.]\d$`), "looks like a date; put quotes around it if it is text"},
 	{regexp.MustCompile(`^[-−+]?\d[\d.]*([,'’\pZ]\d[\d.]*)+$`), "has a decimal comma or a thousands separator; write numbers like 1234.5"},
-	{regexp.MustCompile(`^\(\d[\d.,]*\)$|^\d[\d.,]*-$`), "may be a negative number; write it like -5, or a tuple like (5,)"},
+	{regexp.MustCompile(`^\(\d([\d.]|,\d{3})*\)$|^\d[\d.,]*-$`), "may be a negative number; write it like -5, or a tuple like (5,)"},
 	{regexp.MustCompile(`^[-−+]?([$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[%$€£¥])$`), "has a unit; write the number alone, or put quotes around text"},
 	{regexp.MustCompile(`^[-−+]?0\d+$`), "has a leading zero; drop it, or put quotes around text"},
 	{regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])$`), "is a spreadsheet error; correct the formula"},

@@ -57,6 +57,7 @@ func TestCellsAreReadByTheirDeclaredType(t *testing.T) {
 		"“hi!”|any||hello\nD1|any||D1":                   "\"hi!\"|any||\"hello\"\n\"hello\"|any||D1",
 		"raises KeyError|get||１２":                        "!KeyError|get||12",
 		"$*|any||list(range(3))":                         "|any||list(range(3))",
+		"(1,)|any||(1,2)":                                "(1,)|any||(1, 2)",
 		"B52|get||1":                                     "\"B52\"|get||1",
 		"|create|?p1\n|create|collections.deque":         "|create|Box\n|create|collections.deque",
 	} {
