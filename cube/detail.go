@@ -24,6 +24,16 @@ func (tx *Tx) Sources(systems ...ID) map[string]string {
 	return sources
 }
 
+// Completions returns the texts that the given systems' sources were made from.
+func (tx *Tx) Completions(systems ...ID) map[ID]string {
+	completions := map[ID]string{}
+	var id ID
+	var text string
+	tx.sql.Each("SELECT id, text FROM srm_system s JOIN srm_source c ON c.digest = s.completion WHERE "+duck.In("id", systems),
+		nil, []any{&id, &text}, func() { completions[id] = text })
+	return completions
+}
+
 // resultColumns are scanned into resultFields, from observations o and outputs v.
 const resultColumns = "v.outcome, v.text, coalesce(printed, ''), coalesce(changed, ''), coalesce(nanoseconds, 0), coalesce(peak_kb, 0)"
 

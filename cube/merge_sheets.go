@@ -31,7 +31,7 @@ func (tx *Tx) mergeTests(studies []*Study, vs *versions) (changes []Expectation)
 			if exists && old.digest == t.Digest {
 				t.ID = vs.keep(s, old)
 			} else {
-				t.ID = vs.add(s, t.Name, t.Origin, t.Digest, tx.encode(append(sheet.Sheet{}, t.Sheet...)), tx.encode(labels(t.Sheet)))
+				t.ID = vs.add(s, t.Name, t.Origin, t.Digest, tx.encode(append(sheet.Sheet{}, t.Sheet...)), tx.encode(labels(t.Sheet)), tx.encode(t.Tags))
 				same = same[:commonRows(same, t.Sheet)]
 				changes = append(changes, tx.inherited(old.id, t.ID, len(same))...)
 			}

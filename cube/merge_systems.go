@@ -13,6 +13,9 @@ import (
 // AnySample is the Sample of a System that asks Merge for the next free position.
 const AnySample = -1
 
+// NoSample is the Sample of a reference system.
+const NoSample = -2
+
 func (tx *Tx) mergeSystems(studies []*Study, vs *versions) {
 	stored, nextSample := tx.storedSystems(studies)
 	sources := map[string]string{}
@@ -36,7 +39,12 @@ func (tx *Tx) mergeSystems(studies []*Study, vs *versions) {
 			maps.Copy(tags, was.Tags)
 			maps.Copy(tags, sys.Tags)
 			if !exists || sys.Digest != "" && sys.Digest != old.digest {
-				sys.ID = vs.add(s, sys.Name, sys.Origin, sys.Digest, sys.Language, cmp.Or(sys.Label, sys.Name), sys.Sample, tx.encode(tags))
+				completion := ""
+				if sys.Completion != "" {
+					completion = digest("completion", sys.Completion)
+					sources[completion] = sys.Completion
+				}
+				sys.ID = vs.add(s, sys.Name, sys.Origin, sys.Digest, sys.Language, cmp.Or(sys.Label, sys.Name), sys.Sample, tx.encode(tags), completion)
 				continue
 			}
 			sys.ID = vs.keep(s, old)

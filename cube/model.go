@@ -40,6 +40,8 @@ const (
 	Imported Origin = "imported" // from a sheet or source file
 	Recorded Origin = "recorded" // from another tool's observations
 	Typed    Origin = "typed"
+	// Reference is a problem's canonical solution, which is no sample.
+	Reference Origin = "reference"
 )
 
 // Abstraction is a piece of functionality.
@@ -67,6 +69,7 @@ type Test struct {
 	Origin Origin
 	Digest string   // of the stimulus
 	Calls  []string // a label for each row, cut to a readable length
+	Tags   []string // such as base and plus
 	// Sheet is read only on request.
 	Sheet sheet.Sheet
 }
@@ -77,13 +80,16 @@ type System struct {
 	Name   string
 	Label  string // short, for a column's header
 	Origin Origin
-	Sample int // the position in its input, from 0
+	Sample int // the position in its input, from 0, or NoSample
 	Tags   map[string]string
 	// Language and Digest are empty for a system that has no source.
 	Language string
 	Digest   string
 	// Source is given to Merge, and read back through Tx.Sources.
 	Source string
+	// Completion is the text that a sample's source was made from, as it was
+	// given. It is read back through Tx.Completions.
+	Completion string
 }
 
 // Setup is how observations were made: by a runtime under limits, or, for

@@ -23,9 +23,12 @@ func (tx *Tx) Intern(outputs []value.Output) []ID {
 		for i, o := range outputs {
 			text := strings.ToValidUTF8(o.Text, "\uFFFD")
 			key := digest(string(o.Outcome), text)
+			if o.Comparator != "" {
+				key = digest(key, o.Comparator)
+			}
 			if known[key] == 0 {
 				known[key] = ID(len(known) + 1)
-				add(known[key], key, string(o.Outcome), text)
+				add(known[key], key, string(o.Outcome), text, o.Comparator)
 			}
 			ids[i] = known[key]
 		}

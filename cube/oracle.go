@@ -35,9 +35,9 @@ func (tx *Tx) RemoveOracle(name string) []Expectation {
 func (tx *Tx) expectations(where string, args ...any) (all []Expectation) {
 	var e Expectation
 	var o value.Output
-	tx.sql.Each(`SELECT n.name, abstraction, test, step, outcome, text FROM srm_expectation e
+	tx.sql.Each(`SELECT n.name, abstraction, test, step, outcome, text, comparator FROM srm_expectation e
 		JOIN srm_oracle n ON n.id = e.oracle JOIN srm_output v ON v.id = e.output WHERE `+where, args,
-		[]any{&e.Oracle, &e.Abstraction, &e.Test, &e.Row, &o.Outcome, &o.Text}, func() {
+		[]any{&e.Oracle, &e.Abstraction, &e.Test, &e.Row, &o.Outcome, &o.Text, &o.Comparator}, func() {
 			e.Output = new(o)
 			all = append(all, e)
 		})
@@ -76,9 +76,9 @@ func (tx *Tx) Expect(changes []Expectation) (previous []Expectation) {
 		WHERE e.output IS DISTINCT FROM g.output`)
 	var e Expectation
 	var o value.Output
-	tx.sql.Each(`SELECT name, abstraction, test, step, coalesce(outcome, ''), coalesce(text, '')
+	tx.sql.Each(`SELECT name, abstraction, test, step, coalesce(outcome, ''), coalesce(text, ''), coalesce(comparator, '')
 		FROM changing LEFT JOIN srm_output ON id = before`, nil,
-		[]any{&e.Oracle, &e.Abstraction, &e.Test, &e.Row, &o.Outcome, &o.Text}, func() {
+		[]any{&e.Oracle, &e.Abstraction, &e.Test, &e.Row, &o.Outcome, &o.Text, &o.Comparator}, func() {
 			if e.Output = nil; o.Outcome != "" {
 				e.Output = new(o)
 			}

@@ -130,11 +130,12 @@ func (r reader) environments(chosen string) map[ID]bool {
 func (r reader) tests(sheets bool) {
 	var abstraction ID
 	var t Test
-	var calls, body []byte
-	r.tx.Each(fmt.Sprintf(`SELECT abstraction, id, name, origin, digest, calls, if(%t, sheet, 'null')
+	var calls, tags, body []byte
+	r.tx.Each(fmt.Sprintf(`SELECT abstraction, id, name, origin, digest, calls, tags, if(%t, sheet, 'null')
 		FROM srm_test WHERE NOT retired AND %s ORDER BY position`, sheets, r.where), nil,
-		[]any{&abstraction, &t.ID, &t.Name, &t.Origin, &t.Digest, &calls, &body}, func() {
-			t.Calls, t.Sheet = nil, nil
+		[]any{&abstraction, &t.ID, &t.Name, &t.Origin, &t.Digest, &calls, &tags, &body}, func() {
+			t.Calls, t.Tags, t.Sheet = nil, nil, nil
+			r.tx.Fail(json.Unmarshal(tags, &t.Tags))
 			r.tx.Fail(json.Unmarshal(calls, &t.Calls))
 			r.tx.Fail(json.Unmarshal(body, &t.Sheet))
 			r.slices[abstraction].Tests = append(r.slices[abstraction].Tests, t)
@@ -171,10 +172,10 @@ func (r reader) observations(environment string) {
 func (r reader) outputs(into map[ID]value.Output) {
 	var id ID
 	var o value.Output
-	r.tx.Each(`SELECT id, outcome, text FROM srm_output WHERE id IN (
+	r.tx.Each(`SELECT id, outcome, text, comparator FROM srm_output WHERE id IN (
 		SELECT output FROM srm_observation WHERE NOT stale AND `+r.where+`
 		UNION ALL SELECT output FROM srm_expectation WHERE `+r.where+")", nil,
-		[]any{&id, &o.Outcome, &o.Text}, func() { into[id] = o })
+		[]any{&id, &o.Outcome, &o.Text, &o.Comparator}, func() { into[id] = o })
 }
 
 func (r reader) expectations(outputs map[ID]value.Output) {

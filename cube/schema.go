@@ -11,13 +11,15 @@ import (
 var (
 	//go:embed sql/1.sql
 	version1 string
+	//go:embed sql/2.sql
+	version2 string
 	//go:embed sql/views.sql
 	views string
 )
 
 // migrations[n] takes a cube from format version n to n+1. A released step is
 // never edited: a change to the schema is a new step.
-var migrations = []string{version1}
+var migrations = []string{version1, version2}
 
 // FormatVersion is the version of the cubes that this build writes.
 func FormatVersion() int { return len(migrations) }

@@ -20,7 +20,7 @@ import (
 )
 
 // atEachStrength gives test a worker in every kind of sandbox that this kernel can set up.
-func atEachStrength(t *testing.T, test func(*testing.T, *driver.Worker)) {
+func atEachStrength(t *testing.T, test func(*testing.T, driver.Worker)) {
 	python, strongest := needArena(t)
 	for _, version := range []int{1, 3, strongest.Landlock} {
 		for _, namespaces := range []bool{false, true} {
@@ -28,7 +28,7 @@ func atEachStrength(t *testing.T, test func(*testing.T, *driver.Worker)) {
 				continue
 			}
 			t.Run(fmt.Sprintf("landlock=%d,namespaces=%t", version, namespaces), func(t *testing.T) {
-				w := &driver.Worker{Runtime: python, Sandbox: sandbox.Sandbox{Landlock: version, Namespaces: namespaces}}
+				w := python.Worker(sandbox.Sandbox{Landlock: version, Namespaces: namespaces})
 				defer w.Close()
 				test(t, w)
 			})
@@ -37,8 +37,8 @@ func atEachStrength(t *testing.T, test func(*testing.T, *driver.Worker)) {
 }
 
 // attempt returns the output of a function with the given lines as its body.
-func attempt(t *testing.T, w *driver.Worker, body string) string {
-	stimulus, err := driver.Prepare(sheet.Sheet{{Operation: "f"}})
+func attempt(t *testing.T, w driver.Worker, body string) string {
+	stimulus, err := driver.Prepare(sheet.Sheet{{Operation: "f"}}, "python")
 	if err != nil {
 		return err.Error()
 	}
@@ -50,14 +50,14 @@ func attempt(t *testing.T, w *driver.Worker, body string) string {
 	return rows[0].String()
 }
 
-func expect(t *testing.T, w *driver.Worker, body, want string) {
+func expect(t *testing.T, w driver.Worker, body, want string) {
 	t.Helper()
 	if got := attempt(t, w, body); got != want {
 		t.Errorf("%s\ngave %s, want %s", body, got, want)
 	}
 }
 
-func expectDenied(t *testing.T, w *driver.Worker, bodies ...string) {
+func expectDenied(t *testing.T, w driver.Worker, bodies ...string) {
 	t.Helper()
 	for _, body := range bodies {
 		if got := attempt(t, w, body); !strings.HasPrefix(got, "!PermissionError") && !strings.HasPrefix(got, "!OSError") {
@@ -82,7 +82,7 @@ func openFolder(t *testing.T) (folder, file string) {
 
 func TestFilesOutsideAreOutOfReach(t *testing.T) {
 	t.Parallel()
-	atEachStrength(t, func(t *testing.T, w *driver.Worker) {
+	atEachStrength(t, func(t *testing.T, w driver.Worker) {
 		folder, file := openFolder(t)
 		for _, body := range []string{
 			"open(%q).read()", "open(%q, 'a')", "os.remove(%q)", "os.rename(%q, 'mine')", "os.link(%q, 'mine')",
@@ -105,14 +105,14 @@ func TestInheritedDescriptorsAreClosed(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer syscall.Close(descriptor)
-	atEachStrength(t, func(t *testing.T, w *driver.Worker) {
+	atEachStrength(t, func(t *testing.T, w driver.Worker) {
 		expectDenied(t, w, fmt.Sprintf("return os.pread(%d, 6, 0)", descriptor))
 	})
 }
 
 func TestListenersAreOutOfReach(t *testing.T) {
 	t.Parallel()
-	atEachStrength(t, func(t *testing.T, w *driver.Worker) {
+	atEachStrength(t, func(t *testing.T, w driver.Worker) {
 		folder, _ := openFolder(t)
 		path := filepath.Join(folder, "socket")
 		tcp, errTCP := net.Listen("tcp", "127.0.0.1:0")
@@ -131,7 +131,7 @@ func TestListenersAreOutOfReach(t *testing.T) {
 
 func TestOtherProcessesAreOutOfReach(t *testing.T) {
 	t.Parallel()
-	atEachStrength(t, func(t *testing.T, w *driver.Worker) {
+	atEachStrength(t, func(t *testing.T, w driver.Worker) {
 		bystander := exec.Command("sleep", "60")
 		if os.Geteuid() == 0 {
 			// The user that subjects run as, so that only the sandbox is in the way.
@@ -154,7 +154,7 @@ func TestOtherProcessesAreOutOfReach(t *testing.T) {
 
 func TestOrdinaryCodeWorks(t *testing.T) {
 	t.Parallel()
-	atEachStrength(t, func(t *testing.T, w *driver.Worker) {
+	atEachStrength(t, func(t *testing.T, w driver.Worker) {
 		expect(t, w, "import hashlib, decimal\nreturn hashlib.md5(b'').hexdigest()[:4]", `"d41d"`)
 		expect(t, w, "import threading\nxs = []\nt = threading.Thread(target=xs.append, args=[1])\nt.start()\nt.join()\nreturn xs", "[1]")
 		expect(t, w, "return os.popen('echo hi').read()", `"hi\n"`)
@@ -166,7 +166,7 @@ func TestOrdinaryCodeWorks(t *testing.T) {
 func TestScratchFolderIsRemoved(t *testing.T) {
 	t.Parallel()
 	python, box := needArena(t)
-	w := &driver.Worker{Runtime: python, Sandbox: sandbox.Sandbox{Landlock: box.Landlock}}
+	w := python.Worker(sandbox.Sandbox{Landlock: box.Landlock})
 	path := strings.Trim(attempt(t, w, "os.mkdir('unreadable', 0o300)\nopen('unreadable/a', 'w')\nreturn os.getcwd()"), `"`)
 	w.Close()
 	if _, err := os.Stat(path); !filepath.IsAbs(path) || !errors.Is(err, os.ErrNotExist) {
@@ -177,7 +177,7 @@ func TestScratchFolderIsRemoved(t *testing.T) {
 func TestOnlyAbandonedScratchFoldersAreSwept(t *testing.T) {
 	python, _ := needArena(t)
 	t.Setenv("TMPDIR", t.TempDir())
-	w := &driver.Worker{Runtime: python}
+	w := python.Worker(sandbox.Sandbox{})
 	defer w.Close()
 	used := strings.Trim(attempt(t, w, "return os.getcwd()"), `"`)
 	abandoned, other := filepath.Join(os.TempDir(), "srmlab-scratch-1"), filepath.Join(os.TempDir(), "other")
@@ -205,7 +205,7 @@ func TestForkingEndsOnlyItsOwnCell(t *testing.T) {
     if pid == 0:
         time.sleep(20)
         os._exit(0)`
-	atEachStrength(t, func(t *testing.T, w *driver.Worker) {
+	atEachStrength(t, func(t *testing.T, w driver.Worker) {
 		neighbour := &driver.Worker{Runtime: w.Runtime, Sandbox: w.Sandbox}
 		defer neighbour.Close()
 		expect(t, neighbour, "return 1", "1")
@@ -223,7 +223,7 @@ func TestForkingEndsOnlyItsOwnCell(t *testing.T) {
 func TestAHarnessThatDiedIdleBlamesNoSubject(t *testing.T) {
 	t.Parallel()
 	python, box := needArena(t)
-	w := &driver.Worker{Runtime: python, Sandbox: sandbox.Sandbox{Landlock: box.Landlock}}
+	w := python.Worker(sandbox.Sandbox{Landlock: box.Landlock})
 	defer w.Close()
 	var harness int
 	if _, err := fmt.Sscan(attempt(t, w, "return os.getppid()"), &harness); err != nil || harness <= 1 {
@@ -242,7 +242,7 @@ func TestEveryWorkerHashesNoneAlike(t *testing.T) {
 	if exec.Command("setarch", "--addr-no-randomize", "true").Run() != nil {
 		t.Skip("this machine does not let a process turn address randomisation off")
 	}
-	first, second := &driver.Worker{Runtime: python, Sandbox: box}, &driver.Worker{Runtime: python, Sandbox: box}
+	w := python.Worker(box)
 	defer first.Close()
 	defer second.Close()
 	expect(t, second, "return hash(None) == "+attempt(t, first, "return hash(None)"), "true")
@@ -251,7 +251,7 @@ func TestEveryWorkerHashesNoneAlike(t *testing.T) {
 func TestGarbageOnTheReportIsACrash(t *testing.T) {
 	t.Parallel()
 	python, box := needArena(t)
-	w := &driver.Worker{Runtime: python, Sandbox: box}
+	w := python.Worker(box)
 	defer w.Close()
 	for _, line := range []string{`{`, `[]`, `{"outcome": "skipped"}`, `{"outcome": "value", "value": "["}`, `{"outcome": [1]}`} {
 		expect(t, w, fmt.Sprintf("for fd in range(3, 32):\n    try: os.write(fd, b%q)\n    except OSError: pass", line+"\n"), "crash")

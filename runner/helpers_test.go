@@ -24,7 +24,7 @@ func unavailable(t testing.TB, what string, err error) {
 	t.Skipf("this test needs %s: %v", what, err)
 }
 
-var findPython = sync.OnceValues(func() (driver.Runtime, error) { return driver.Find(context.Background(), "python") })
+var findPython = sync.OnceValues(func() (driver.Runtime, error) { return driver.Find(context.Background(), "python", "") })
 
 // needArena returns Python and the strongest sandbox.
 func needArena(t testing.TB) (driver.Runtime, sandbox.Sandbox) {

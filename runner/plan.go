@@ -72,7 +72,7 @@ func (p *planner) warn(format string, args ...any) {
 func (p *planner) runtime(language string) *driver.Runtime {
 	runtime, tried := p.runtimes[language]
 	if !tried {
-		if found, err := driver.Find(p.ctx, language); err == nil {
+		if found, err := driver.Find(p.ctx, language, ""); err == nil {
 			runtime = &found
 		} else {
 			p.warn("%s systems are not run: %v", language, err)
@@ -101,7 +101,7 @@ func (p *planner) addSlice(s *cube.Slice) {
 		key := cellKey{o.Test, o.System, o.Repetition}
 		states[key] = state{o.Setup, states[key].timedOut || p.snap.Outputs[o.Output].Outcome == value.Timeout}
 	}
-	tests := map[cube.ID]*test{}
+	tests := map[testKey]*test{}
 	for _, system := range s.Systems {
 		if system.Digest == "" || !chosen(p.Systems, system.ID) || p.runtime(system.Language) == nil {
 			continue
@@ -112,7 +112,7 @@ func (p *planner) addSlice(s *cube.Slice) {
 	}
 }
 
-func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, states map[cellKey]state, tests map[cube.ID]*test) {
+func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, states map[cellKey]state, tests map[testKey]*test) {
 	runtime := p.runtime(system.Language)
 	setup := cube.Setup{Runtime: runtime.Version, Limits: p.limits}
 	c := column{cell: cube.Cell{Abstraction: s.ID, Environment: s.Environment, System: system.ID, Repetition: repetition}}
@@ -127,7 +127,7 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 			}
 			continue
 		}
-		prepared := p.prepare(s, t, tests)
+		prepared := p.prepare(s, t, system.Language, tests)
 		if filled {
 			stale := c.cell
 			stale.Test = t.ID
@@ -149,16 +149,21 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 	p.summary.Planned += len(c.steps)
 }
 
+type testKey struct {
+	id       cube.ID
+	language string
+}
+
 // prepare converts a test once, or returns nil if it cannot run.
-func (p *planner) prepare(s *cube.Slice, t cube.Test, tests map[cube.ID]*test) *test {
-	prepared, tried := tests[t.ID]
+func (p *planner) prepare(s *cube.Slice, t cube.Test, language string, tests map[testKey]*test) *test {
+	prepared, tried := tests[testKey{t.ID, language}]
 	if !tried {
-		if stimulus, err := driver.Prepare(t.Sheet); err == nil {
+		if stimulus, err := driver.Prepare(t.Sheet, language); err == nil {
 			prepared = &test{id: t.ID, digest: t.Digest, stimulus: stimulus}
 		} else {
 			p.warn("%s: the test %s is not run: %v", s.Name, t.Name, err)
 		}
-		tests[t.ID] = prepared
+		tests[testKey{t.ID, language}] = prepared
 	}
 	return prepared
 }

@@ -96,16 +96,17 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 }
 
 func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, options Options) error {
-	units := make(chan *unit, len(p.units))
-	for _, u := range p.units {
-		units <- u
+	jobs := min(len(p.units), cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
+	units := make(chan []*unit, len(p.units))
+	for _, batch := range batches(p.units, jobs) {
+		units <- batch
 	}
 	close(units)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	workers, ctx := errgroup.WithContext(ctx)
 	filled := make(chan filling, maxBatch)
-	for range min(len(p.units), cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))) {
+	for range jobs {
 		timeout := p.summary.Timeout
 		workers.Go(func() error { return work(ctx, units, filled, box, timeout, options.Complete) })
 	}
@@ -124,25 +125,31 @@ func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, op
 	return workErr
 }
 
-func work(ctx context.Context, units <-chan *unit, filled chan<- filling, box sandbox.Sandbox, timeout time.Duration, complete bool) error {
-	byLanguage := map[string]*driver.Worker{}
+func work(ctx context.Context, batches <-chan []*unit, filled chan<- filling, box sandbox.Sandbox, timeout time.Duration, complete bool) error {
+	byLanguage := map[string]driver.Worker{}
 	defer func() {
 		for _, w := range byLanguage {
 			w.Close()
 		}
 	}()
-	for u := range units {
+	for batch := range batches {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if byLanguage[u.language] == nil {
-			byLanguage[u.language] = &driver.Worker{Runtime: u.runtime, Sandbox: box}
+		if byLanguage[batch[0].language] == nil {
+			byLanguage[batch[0].language] = batch[0].runtime.Worker(box)
 		}
-		perform := func(t *test) ([]cube.Result, error) {
-			return byLanguage[u.language].Run(ctx, driver.Job{Source: u.source, Stimulus: t.stimulus, Seed: u.repetition, Timeout: timeout})
-		}
-		if err := u.run(complete, perform, func(f filling) { filled <- f }); err != nil {
+		w := byLanguage[batch[0].language]
+		if err := w.Compile(ctx, builds(batch)); err != nil {
 			return err
+		}
+		for _, u := range batch {
+			perform := func(t *test) ([]cube.Result, error) {
+				return w.Run(ctx, driver.Job{Source: u.source, Stimulus: t.stimulus, Seed: u.repetition, Timeout: timeout})
+			}
+			if err := u.run(complete, perform, func(f filling) { filled <- f }); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

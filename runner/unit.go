@@ -48,7 +48,7 @@ func (u *unit) run(complete bool, perform func(*test) ([]cube.Result, error), em
 				continue
 			}
 			if f.Rows, f.reused = fresh[s.test.digest]; !f.reused {
-				f.Rows, f.reused = u.known[cube.Identity{System: u.digest, Test: s.test.digest, Setup: u.setup, Repetition: u.repetition}]
+				f.Rows, f.reused = u.known[u.identity(s.test)]
 			}
 			if !f.reused {
 				var err error

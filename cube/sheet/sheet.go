@@ -31,6 +31,8 @@ const (
 	Java       Kind = "java"       // an expression that only Java can evaluate
 	Subject    Kind = "subject"    // in a create row: the system under test
 	Helper     Kind = "helper"     // in a create row: any other class
+	// Script, as a target, is code in one language whose output is whether it held.
+	Script Kind = "script"
 )
 
 // Cell is a target or an argument.
@@ -40,6 +42,8 @@ type Cell struct {
 	Text string `json:"text,omitempty"`
 	// Java keeps a literal's Java spelling, which says more about its type.
 	Java string `json:"java,omitempty"`
+	// Language is that of a Script.
+	Language string `json:"language,omitempty"`
 }
 
 // Row is one call.
@@ -54,6 +58,12 @@ type Row struct {
 
 // Sheet is a test: calls that run in order on fresh state.
 type Sheet []Row
+
+// ScriptTest returns a sheet whose one output, expected to be true, is whether code held.
+func ScriptTest(language, code string) Sheet {
+	held := &value.Output{Outcome: value.Returned, Text: "true"}
+	return Sheet{{Expected: held, Operation: string(Script), Target: Cell{Kind: Script, Text: code, Language: language}}}
+}
 
 // Address names a cell by its column, from 0, and its row, from 1.
 func Address(column, row int) string { return ColumnName(column) + strconv.Itoa(row) }
@@ -87,6 +97,7 @@ func (s Sheet) Digest() string {
 		h.Write(strconv.AppendQuote([]byte{'\n'}, row.Operation))
 		for _, c := range row.inputs() {
 			h.Write(fmt.Appendf(nil, " %s %d:%s %d:%s", c.Kind, len(c.Text), c.Text, len(c.Java), c.Java))
+			h.Write([]byte(c.Language))
 		}
 	}
 	return hex.EncodeToString(h.Sum(nil)[:16])
@@ -119,6 +130,10 @@ func (s Sheet) Calls() []string {
 	calls := make([]string, len(s))
 	for i, row := range s {
 		name := row.Operation
+		if row.Target.Kind == Script {
+			calls[i] = "script: " + strings.Join(strings.Fields(row.Target.Text), " ")
+			continue
+		}
 		switch {
 		case name == Create:
 			name += " " + row.Target.Text

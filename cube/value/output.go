@@ -21,12 +21,19 @@ const (
 	Missing      Outcome = "missing"
 )
 
+// AsReference is the outcome of an expectation that stands for whatever the
+// abstraction's reference system returned on that row.
+const AsReference Outcome = "reference"
+
 // Output is what one row of a sheet produced, or is expected to produce.
 type Output struct {
 	Outcome Outcome `json:"outcome"`
 	// Text is a value's canonical text, an exception's "Type: message", or the
 	// cause of a crash or compile error.
 	Text string `json:"value,omitempty"`
+	// Comparator, in an expectation, names how it is met, with any argument
+	// after a colon. It decides verdicts only, never clusters.
+	Comparator string `json:"comparator,omitempty"`
 }
 
 // Output returns v as the result of a call.

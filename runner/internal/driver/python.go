@@ -1,12 +1,10 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 
 	"srmlab/runner/internal/sandbox"
@@ -22,9 +20,7 @@ func pythonFile(name string) string {
 
 // findPython asks the interpreter where it really is, which also resolves the
 // shim of a version manager.
-func findPython(ctx context.Context) (Runtime, error) {
-	const advice = "install Python 3.9 or later, or name an interpreter in SRMLAB_PYTHON"
-	name := cmp.Or(os.Getenv("SRMLAB_PYTHON"), "python3")
+func findPython(ctx context.Context, name string) (Runtime, error) {
 	out, err := exec.CommandContext(ctx, name, "-I", "-c", pythonFile("probe")).Output()
 	var found struct {
 		Path, Runtime string
@@ -35,20 +31,21 @@ func findPython(ctx context.Context) (Runtime, error) {
 		err = json.Unmarshal(out, &found)
 	}
 	if err != nil {
-		return Runtime{}, fmt.Errorf("%s cannot be run (%w); %s", name, err, advice)
+		return Runtime{}, fmt.Errorf("%s cannot be run (%w)", name, err)
 	}
 	if !found.Supported {
-		return Runtime{}, fmt.Errorf("%s is %s; %s", name, found.Runtime, advice)
+		return Runtime{}, fmt.Errorf("%s is %s", name, found.Runtime)
 	}
 	args := []string{"-s", "-u", "-B", "-X", "utf8", "-c", pythonFile("boot")}
 	for _, module := range []string{"adapt", "capture", "actuate", "serve"} {
 		args = append(args, module, pythonFile(module))
 	}
+	program := sandbox.Program{
+		Path: found.Path, Args: args, Readable: found.Readable, Memory: MemoryLimit,
+		Env: []string{"PYTHONHASHSEED=0", "MALLOC_ARENA_MAX=2", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"},
+	}
 	return Runtime{
-		Version: found.Runtime + ", hash seed 0",
-		program: sandbox.Program{
-			Path: found.Path, Args: args, Readable: found.Readable, Memory: MemoryLimit,
-			Env: []string{"PYTHONHASHSEED=0", "MALLOC_ARENA_MAX=2", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"},
-		},
+		Path: found.Path, Version: found.Runtime + ", hash seed 0", Batch: 1,
+		Worker: func(box sandbox.Sandbox) Worker { return &harness{program: program, sandbox: box} },
 	}, nil
 }

@@ -35,20 +35,25 @@ type wireCell struct {
 	Kind    sheet.Kind `json:"kind"`
 	// Text is, for a literal, JSON in which each object is one tagged value.
 	Text string `json:"text"`
+	// Java is a literal's Java spelling, if it has one.
+	Java string `json:"java,omitempty"`
 }
 
 // Stimulus is a sheet in the form that harnesses take.
 type Stimulus struct{ rows []wireRow }
 
-// Prepare converts a sheet, or says why the runtime cannot run it.
-func Prepare(s sheet.Sheet) (Stimulus, error) {
+// Prepare converts a sheet, or says why a system in the language cannot run it.
+func Prepare(s sheet.Sheet, language string) (Stimulus, error) {
 	rows := make([]wireRow, len(s))
 	for y, row := range s {
 		cells := make([]wireCell, 1+len(row.Arguments))
 		for x, cell := range append([]sheet.Cell{row.Target}, row.Arguments...) {
 			var err error
 			cells[x] = wireCell{Address: sheet.Address(2+x, y+1), Kind: cell.Kind}
-			if cells[x].Text, err = wireText(cell); err != nil {
+			if language == "java" {
+				cells[x].Java = cell.Java
+			}
+			if cells[x].Text, err = wireText(cell, language); err != nil {
 				return Stimulus{}, fmt.Errorf("%s %w", cells[x].Address, err)
 			}
 		}
@@ -60,10 +65,16 @@ func Prepare(s sheet.Sheet) (Stimulus, error) {
 	return Stimulus{rows}, nil
 }
 
-func wireText(cell sheet.Cell) (string, error) {
+func wireText(cell sheet.Cell, language string) (string, error) {
 	switch cell.Kind {
 	case sheet.Java:
-		return "", fmt.Errorf("is the Java expression %.40s", cell.Text)
+		if language != "java" {
+			return "", fmt.Errorf("is the Java expression %.40s", cell.Text)
+		}
+	case sheet.Script:
+		if language != cell.Language {
+			return "", fmt.Errorf("is a script in %s", cell.Language)
+		}
 	case sheet.Parameter:
 		return "", fmt.Errorf("is the parameter %s, which has no value", cell.Text)
 	case sheet.Literal:

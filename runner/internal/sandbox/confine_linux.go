@@ -68,7 +68,7 @@ func (o order) confine() error {
 	// order of sets. A container may refuse this, which is no reason to stop.
 	_, _, _ = unix.RawSyscall(unix.SYS_PERSONALITY, fixedAddresses, 0, 0)
 	limits := map[int]uint64{unix.RLIMIT_STACK: stackSize}
-	if o.Memory > 0 {
+	if o.Memory > 0 && !o.Reserves {
 		// Shared mappings escape the limit on data.
 		limits[unix.RLIMIT_AS] = 4 * o.Memory
 	}
@@ -167,7 +167,7 @@ func (o order) dropPrivileges() error {
 
 func (o order) restrictFiles() error {
 	versions := []landlock.Config{landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}
-	scratch := landlock.RWDirs(o.Scratch)
+	scratch := landlock.RWDirs(append([]string{o.Scratch}, o.Writable...)...)
 	if o.Landlock > 1 {
 		scratch = scratch.WithRefer()
 	}

@@ -40,6 +40,11 @@ type Program struct {
 	Readable []string
 	// Memory bounds the bytes of data in each process.
 	Memory uint64
+	// Reserves is set for a runtime that maps far more addresses than it uses.
+	Reserves bool
+	// Writable lists folders, besides the scratch folder, that the program may
+	// change. They are for compilers, never for subjects.
+	Writable []string
 }
 
 const (
