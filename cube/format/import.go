@@ -25,6 +25,12 @@ type Options struct {
 	Abstraction string
 	// Tags are given to every imported system.
 	Tags map[string]string
+	// Problems is a file or folder with the problems that samples refer to.
+	Problems string
+	// Clean takes the code out of samples that are chat replies.
+	Clean bool
+	// BaseOnly leaves out the tests that EvalPlus adds to a benchmark's own.
+	BaseOnly bool
 }
 
 // Report is what an import did.
