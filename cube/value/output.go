@@ -87,8 +87,12 @@ func (o Output) Key() string {
 }
 
 // Accepts reports whether got meets the expectation o. That is equality, except
-// that an expected exception may leave out its package.
+// that an expected exception may leave out its package, and that an expected
+// value may name a comparator.
 func (o Output) Accepts(got Output) bool {
+	if o.Comparator != "" && o.Outcome == Returned && got.Outcome == Returned {
+		return o.compares(got.Text)
+	}
 	if o.Outcome == Exception && got.Outcome == Exception {
 		return strings.HasSuffix("."+got.ExceptionType(), "."+o.ExceptionType())
 	}
