@@ -21,6 +21,14 @@ import (
 
 // atEachStrength gives test a worker in every kind of sandbox that this kernel can set up.
 func atEachStrength(t *testing.T, test func(*testing.T, driver.Worker)) {
+	inEachSandbox(t, func(t *testing.T, python driver.Runtime, box sandbox.Sandbox) {
+		w := python.Worker(box)
+		defer w.Close()
+		test(t, w)
+	})
+}
+
+func inEachSandbox(t *testing.T, test func(*testing.T, driver.Runtime, sandbox.Sandbox)) {
 	python, strongest := needArena(t)
 	for _, version := range []int{1, 3, strongest.Landlock} {
 		for _, namespaces := range []bool{false, true} {
@@ -28,9 +36,7 @@ func atEachStrength(t *testing.T, test func(*testing.T, driver.Worker)) {
 				continue
 			}
 			t.Run(fmt.Sprintf("landlock=%d,namespaces=%t", version, namespaces), func(t *testing.T) {
-				w := python.Worker(sandbox.Sandbox{Landlock: version, Namespaces: namespaces})
-				defer w.Close()
-				test(t, w)
+				test(t, python, sandbox.Sandbox{Landlock: version, Namespaces: namespaces})
 			})
 		}
 	}
@@ -205,8 +211,9 @@ func TestForkingEndsOnlyItsOwnCell(t *testing.T) {
     if pid == 0:
         time.sleep(20)
         os._exit(0)`
-	atEachStrength(t, func(t *testing.T, w driver.Worker) {
-		neighbour := &driver.Worker{Runtime: w.Runtime, Sandbox: w.Sandbox}
+	inEachSandbox(t, func(t *testing.T, python driver.Runtime, box sandbox.Sandbox) {
+		w, neighbour := python.Worker(box), python.Worker(box)
+		defer w.Close()
 		defer neighbour.Close()
 		expect(t, neighbour, "return 1", "1")
 		done := make(chan string, 1)
@@ -242,7 +249,7 @@ func TestEveryWorkerHashesNoneAlike(t *testing.T) {
 	if exec.Command("setarch", "--addr-no-randomize", "true").Run() != nil {
 		t.Skip("this machine does not let a process turn address randomisation off")
 	}
-	w := python.Worker(box)
+	first, second := python.Worker(box), python.Worker(box)
 	defer first.Close()
 	defer second.Close()
 	expect(t, second, "return hash(None) == "+attempt(t, first, "return hash(None)"), "true")

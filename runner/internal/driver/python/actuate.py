@@ -120,6 +120,11 @@ class Actuation:
             return loads(cell["text"], object_hook=revive)
         if cell["kind"] == "reference":
             return self.lookup(cell["text"])
+        if cell["kind"] == "script":
+            try:
+                return compile(cell["text"], "script.py", "exec", dont_inherit=True)
+            except (SyntaxError, ValueError) as error:
+                self.end("compile-error", describe(error))
         if cell["kind"] != "expression":
             return None
         code = compile(cell["text"], cell["address"], "eval", dont_inherit=True)
@@ -145,10 +150,19 @@ class Actuation:
         self.subjects += (subject,)
         return subject(*arguments)
 
+    def holds(self, script: types.CodeType) -> bool:
+        try:
+            exec(script, vars(self.module))  # noqa: S102
+        except AssertionError:
+            return False
+        return True
+
     def call(self, row: Row, target: Any, arguments: list[Any]) -> Any:
         kind, operation = row["target"]["kind"], row["operation"]
         if kind == "subject":
             return self.create(row["target"]["text"], row["address"], arguments)
+        if kind == "script":
+            return self.holds(target)
         if kind == "helper":
             return find_helper(self.module, row["target"]["text"])(*arguments)
         if not kind:
