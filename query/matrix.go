@@ -85,8 +85,8 @@ func Matrices(snap *cube.Snapshot) []*Matrix {
 		m := &Matrix{Abstraction: s.Abstraction, Environments: s.Environments, Tests: s.Tests, Systems: s.Systems, outputs: table}
 		tests := m.layOutRows()
 		m.fill(s.Observations, tests, byID)
-		m.readOracles(snap.Oracles, s.Expectations, tests)
 		all[i] = m.InRepetition(1)
+		all[i].readOracles(snap.Oracles, s.Expectations, tests)
 	}
 	return all
 }
@@ -125,7 +125,7 @@ func (m *Matrix) fill(observations []cube.Observation, tests map[cube.ID]int, ou
 	m.Repetitions = len(m.cells)
 	for _, cells := range m.cells {
 		for i, s := range m.Systems {
-			if s.Digest != "" {
+			if s.Digest != "" && s.Origin != cube.Reference {
 				m.markSkipped(cells[i*len(m.Rows):][:len(m.Rows)])
 			}
 		}

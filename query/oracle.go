@@ -2,6 +2,7 @@ package query
 
 import (
 	"slices"
+	"sync"
 
 	"srmlab/cube"
 	"srmlab/cube/value"
@@ -27,18 +28,37 @@ type Oracle struct {
 	Cells int
 
 	class []int32
+	// verdicts remembers what comparators said, by row and output, and scores
+	// each repetition's scores, since a screen asks again for every frame.
+	verdicts, scores sync.Map
 }
 
 func (m *Matrix) readOracles(names []string, cells []cube.Expectation, tests map[cube.ID]int) {
 	for _, name := range names {
 		m.Oracles = append(m.Oracles, &Oracle{Name: name, Expected: make([]*value.Output, len(m.Rows)), class: make([]int32, len(m.Rows))})
 	}
+	reference := slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
 	for _, e := range cells {
-		if test, ok := tests[e.Test]; ok {
-			o, row := m.Oracle(e.Oracle), m.firstRow[test]+e.Row-1
-			o.Expected[row], o.class[row] = e.Output, m.outputs.class[m.outputs.intern(*e.Output)]
-			o.Cells++
+		test, ok := tests[e.Test]
+		if !ok {
+			continue
 		}
+		o, row, expected := m.Oracle(e.Oracle), m.firstRow[test]+e.Row-1, *e.Output
+		if expected.Outcome == value.AsReference {
+			expected.Outcome = value.Missing
+			if reference >= 0 {
+				expected = m.Output(row, reference)
+			}
+			// Where the reference fails there is no expectation.
+			if expected.Outcome != value.Returned && expected.Observed() {
+				continue
+			}
+		}
+		expected.Comparator = ""
+		o.class[row] = m.outputs.class[m.outputs.intern(expected)]
+		expected.Comparator = e.Output.Comparator
+		o.Expected[row] = &expected
+		o.Cells++
 	}
 }
 
@@ -56,12 +76,26 @@ func (m *Matrix) Check(o *Oracle, row, system int) Verdict {
 	switch class := m.class(row, system); {
 	case expected == nil:
 		return Unjudged
-	case class <= skipped:
+	case class <= skipped || o.class[row] == missing:
 		return Incomplete
+	case expected.Comparator != "":
+		return o.compare(row, m.column(system)[row], m.Output(row, system))
 	case class == o.class[row], expected.Outcome == value.Exception && expected.Accepts(m.Output(row, system)):
 		return Pass
 	}
 	return Fail
+}
+
+func (o *Oracle) compare(row int, index int32, got value.Output) Verdict {
+	key := int64(row)<<32 | int64(index)
+	verdict, known := o.verdicts.Load(key)
+	if !known {
+		if verdict = Fail; o.Expected[row].Accepts(got) {
+			verdict = Pass
+		}
+		o.verdicts.Store(key, verdict)
+	}
+	return verdict.(Verdict)
 }
 
 // Score is a system's verdict with the number of expected cells that it matches.
@@ -71,7 +105,19 @@ type Score struct {
 }
 
 // Score judges a system on every row.
-func (m *Matrix) Score(o *Oracle, system int) Score { return m.score(o, system, 0, len(m.Rows)) }
+func (m *Matrix) Score(o *Oracle, system int) Score { return m.scores(o)[system] }
+
+func (m *Matrix) scores(o *Oracle) []Score {
+	if known, ok := o.scores.Load(m.Repetition); ok {
+		return known.([]Score)
+	}
+	scores := make([]Score, len(m.Systems))
+	for system := range scores {
+		scores[system] = m.score(o, system, 0, len(m.Rows))
+	}
+	o.scores.Store(m.Repetition, scores)
+	return scores
+}
 
 func (m *Matrix) score(o *Oracle, system, from, to int) Score {
 	s := Score{Verdict: Unjudged}
@@ -90,11 +136,13 @@ func (m *Matrix) score(o *Oracle, system, from, to int) Score {
 	return s
 }
 
-// Tally counts the verdicts of the systems that have observations.
+// Tally counts the verdicts of the systems that have observations, except a reference.
 func (m *Matrix) Tally(o *Oracle) map[Verdict]int {
 	tally := map[Verdict]int{}
-	for _, c := range m.Clusters {
-		tally[m.Score(o, c.Systems[0]).Verdict] += len(c.Systems)
+	for system, score := range m.scores(o) {
+		if m.ClusterOf(system) > 0 && m.Systems[system].Origin != cube.Reference {
+			tally[score.Verdict]++
+		}
 	}
 	return tally
 }

@@ -19,10 +19,13 @@ const (
 	BySystem      Dimension = "system"
 	ByTest        Dimension = "test"
 	ByRepetition  Dimension = "repetition"
+	ByEnvironment Dimension = "environment"
 )
 
 // Dimensions lists them in the order of drilling.
-func Dimensions() []Dimension { return []Dimension{ByAbstraction, BySystem, ByTest, ByRepetition} }
+func Dimensions() []Dimension {
+	return []Dimension{ByAbstraction, BySystem, ByTest, ByRepetition, ByEnvironment}
+}
 
 // Measure is what a pivot shows of the cells that it merges.
 type Measure string
@@ -113,7 +116,7 @@ func Fold(matrices []*Matrix, view View) *Pivot {
 	f := folding{View: view, cells: map[[2]int]*Group{}, at: map[Dimension]Member{}}
 	f.rows.index, f.columns.index = map[string]int{}, map[string]int{}
 	for _, m := range matrices {
-		if !f.enter(ByAbstraction, m.Name, m.Name) {
+		if !f.enter(ByAbstraction, m.Name, m.Name) || !f.enter(ByEnvironment, m.Environment, m.Environment) {
 			continue
 		}
 		for n := 1; n <= m.Repetitions; n++ {

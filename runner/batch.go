@@ -8,18 +8,24 @@ import (
 )
 
 // batches groups units by language, in sizes that the runtime compiles well and
-// that still give every job something to do.
-func batches(units []*unit, jobs int) (all [][]*unit) {
+// that still give every job something to do. Reference systems come first.
+func batches(units []*unit, jobs int) [][]*unit {
+	references := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.reference })
+	samples := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.reference })
+	return append(byLanguage(references, jobs), byLanguage(samples, jobs)...)
+}
+
+func byLanguage(units []*unit, jobs int) (all [][]*unit) {
 	var order []string
-	byLanguage := map[string][]*unit{}
+	groups := map[string][]*unit{}
 	for _, u := range units {
-		if byLanguage[u.language] == nil {
+		if groups[u.language] == nil {
 			order = append(order, u.language)
 		}
-		byLanguage[u.language] = append(byLanguage[u.language], u)
+		groups[u.language] = append(groups[u.language], u)
 	}
 	for _, language := range order {
-		group := byLanguage[language]
+		group := groups[language]
 		size := max(1, min(group[0].runtime.Batch, (len(group)+jobs-1)/jobs))
 		all = slices.AppendSeq(all, slices.Chunk(group, size))
 	}

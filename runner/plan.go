@@ -16,11 +16,20 @@ import (
 // not run everything again under the default.
 const timeoutSetting = "timeout"
 
+const (
+	// referenceAllowance is how many times the limit a reference system gets.
+	referenceAllowance = 10
+	maxWarnings        = 20
+)
+
 // plan is the cells that a cube lacks.
 type plan struct {
 	units   []*unit
 	stale   []cube.Cell
 	summary Summary
+	// entering has a cell for each system that runs outside its abstraction's own environment.
+	entering []cube.Cell
+	settings map[string]string
 }
 
 type planner struct {
@@ -28,7 +37,7 @@ type planner struct {
 	Options
 	ctx      context.Context
 	snap     *cube.Snapshot
-	limits   string
+	tx       *cube.Tx
 	runtimes map[string]*driver.Runtime // nil where there is none
 	byKey    map[unitKey]*unit
 	systems  []cube.ID // that lack a cell
@@ -37,20 +46,18 @@ type planner struct {
 type unitKey struct {
 	digest     string
 	repetition int
+	reference  bool
 }
 
 func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) {
-	snap, err := tx.Read(cube.Selection{Abstractions: options.Abstractions, Sheets: true})
+	snap, err := read(tx, options)
 	if err != nil {
 		return nil, err
 	}
-	p := planner{Options: options, ctx: ctx, snap: snap, runtimes: map[string]*driver.Runtime{}, byKey: map[unitKey]*unit{}}
+	p := planner{Options: options, ctx: ctx, tx: tx, snap: snap, runtimes: map[string]*driver.Runtime{}, byKey: map[unitKey]*unit{}}
 	last, _ := time.ParseDuration(tx.Setting(timeoutSetting))
 	p.summary.Timeout = cmp.Or(options.Timeout, last, DefaultTimeout)
-	p.limits = fmt.Sprintf("%s of CPU, %d MiB, harness %d", p.summary.Timeout, driver.MemoryLimit>>20, driver.Revision)
-	if options.NoSandbox {
-		p.limits += ", no sandbox"
-	}
+	p.settings = map[string]string{timeoutSetting: p.summary.Timeout.String()}
 	for _, s := range snap.Slices {
 		p.addSlice(s)
 	}
@@ -63,8 +70,26 @@ func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) 
 	return &p.plan, ctx.Err()
 }
 
+// read returns the part of the cube to run. A new environment has the same
+// tests and systems as the default one, and no observation.
+func read(tx *cube.Tx, options Options) (*cube.Snapshot, error) {
+	selection := cube.Selection{Abstractions: options.Abstractions, Sheets: true, Environment: options.Environment}
+	if options.Environment == "" || slices.Contains(tx.Environments(options.Abstractions), options.Environment) {
+		return tx.Read(selection)
+	}
+	selection.Environment = ""
+	snap, err := tx.Read(selection)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range snap.Slices {
+		s.Environment, s.Observations = options.Environment, nil
+	}
+	return snap, nil
+}
+
 func (p *planner) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(p.summary.Warnings, text) {
+	if text := fmt.Sprintf(format, args...); len(p.summary.Warnings) < maxWarnings && !slices.Contains(p.summary.Warnings, text) {
 		p.summary.Warnings = append(p.summary.Warnings, text)
 	}
 }
@@ -72,8 +97,11 @@ func (p *planner) warn(format string, args ...any) {
 func (p *planner) runtime(language string) *driver.Runtime {
 	runtime, tried := p.runtimes[language]
 	if !tried {
-		if found, err := driver.Find(p.ctx, language, ""); err == nil {
-			runtime = &found
+		setting := fmt.Sprintf("%s in %s", language, cmp.Or(p.Environment, cube.DefaultEnvironment))
+		if found, err := driver.Find(p.ctx, language, cmp.Or(p.Commands[language], p.tx.Setting(setting))); err == nil {
+			if runtime = &found; p.Commands[language] != "" {
+				p.settings[setting] = found.Path
+			}
 		} else {
 			p.warn("%s systems are not run: %v", language, err)
 		}
@@ -114,7 +142,14 @@ func (p *planner) addSlice(s *cube.Slice) {
 
 func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, states map[cellKey]state, tests map[testKey]*test) {
 	runtime := p.runtime(system.Language)
-	setup := cube.Setup{Runtime: runtime.Version, Limits: p.limits}
+	timeout, reference := p.summary.Timeout, system.Origin == cube.Reference
+	if reference {
+		timeout *= referenceAllowance
+	}
+	setup := cube.Setup{Runtime: runtime.Version, Limits: fmt.Sprintf("%s of CPU, %d MiB, harness %d", timeout, driver.MemoryLimit>>20, driver.Revision)}
+	if p.NoSandbox {
+		setup.Limits += ", no sandbox"
+	}
 	c := column{cell: cube.Cell{Abstraction: s.ID, Environment: s.Environment, System: system.ID, Repetition: repetition}}
 	timeouts := 0
 	for _, t := range s.Tests {
@@ -133,16 +168,22 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 			stale.Test = t.ID
 			p.stale = append(p.stale, stale)
 		}
-		if prepared != nil && (p.Complete || timeouts < cube.TimeoutsBeforeSkip) {
+		if prepared != nil && (p.Complete || reference || timeouts < cube.TimeoutsBeforeSkip) {
 			c.steps = append(c.steps, step{prepared, timeouts})
 		}
 	}
 	if len(c.steps) == 0 {
 		return
 	}
-	key := unitKey{system.Digest, repetition}
+	if s.Environment != s.Environments[0] {
+		p.entering = append(p.entering, c.cell)
+	}
+	key := unitKey{system.Digest, repetition, reference}
 	if p.byKey[key] == nil {
-		p.byKey[key] = &unit{digest: system.Digest, language: system.Language, repetition: repetition, runtime: *runtime, setup: setup}
+		p.byKey[key] = &unit{
+			digest: system.Digest, language: system.Language, repetition: repetition, runtime: *runtime, setup: setup,
+			timeout: timeout, reference: reference,
+		}
 		p.units, p.systems = append(p.units, p.byKey[key]), append(p.systems, system.ID)
 	}
 	p.byKey[key].columns = append(p.byKey[key].columns, c)

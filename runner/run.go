@@ -31,6 +31,10 @@ type Options struct {
 	Repetitions, Jobs int
 	// Timeout, if zero, is the one that the cube was last run with.
 	Timeout time.Duration
+	// Environment names where the results go, by default each abstraction's own.
+	Environment string
+	// Commands names the runtime for a language. The cube remembers them for the environment.
+	Commands map[string]string
 	// Complete also runs the cells that come after a system's third timeout.
 	Complete bool
 	// DryRun counts the cells as if none timed out, and changes nothing.
@@ -46,12 +50,23 @@ type Summary struct {
 	// identical content, or skipped after timeouts.
 	Planned, Executed, Reused, Skipped int
 	Timeout                            time.Duration
+	// Elapsed is the time since execution began.
+	Elapsed time.Duration
 	// Warnings say why other cells stay missing.
 	Warnings []string
 }
 
 // Done counts the planned cells that have been dealt with.
 func (s Summary) Done() int { return s.Executed + s.Reused + s.Skipped }
+
+// Left estimates the time to the end from the pace so far. It is 0 while that says too little.
+func (s Summary) Left() time.Duration {
+	if s.Done() == 0 || s.Elapsed < 2*time.Second {
+		return 0
+	}
+	left := time.Duration(float64(s.Elapsed) * float64(s.Planned-s.Done()) / float64(s.Done()))
+	return max(left.Round(time.Second), time.Second)
+}
 
 // Run executes what is missing. If it fails or is cancelled, the summary counts
 // what was committed before, and another run carries on from there.
@@ -82,7 +97,10 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 	}
 	err = c.Update(ctx, func(tx *cube.Tx) error {
 		tx.MarkStale(p.stale)
-		tx.SetSetting(timeoutSetting, p.summary.Timeout.String())
+		tx.Enter(p.entering)
+		for name, text := range p.settings {
+			tx.SetSetting(name, text)
+		}
 		return nil
 	})
 	if err != nil {
@@ -107,16 +125,21 @@ func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, op
 	workers, ctx := errgroup.WithContext(ctx)
 	filled := make(chan filling, maxBatch)
 	for range jobs {
-		timeout := p.summary.Timeout
-		workers.Go(func() error { return work(ctx, units, filled, box, timeout, options.Complete) })
+		workers.Go(func() error { return work(ctx, units, filled, box, options.Complete) })
 	}
 	var workErr error
 	go func() {
 		workErr = workers.Wait()
 		close(filled)
 	}()
+	start := time.Now()
+	progress := func(s Summary) {
+		if s.Elapsed = time.Since(start); options.Progress != nil {
+			options.Progress(s)
+		}
+	}
 	// Results that have arrived are committed even after a cancellation.
-	if err := commitAll(context.WithoutCancel(ctx), c, filled, &p.summary, options.Progress); err != nil {
+	if err := commitAll(context.WithoutCancel(ctx), c, filled, &p.summary, progress); err != nil {
 		cancel()
 		for range filled { //nolint:revive // lets the workers finish
 		}
@@ -125,7 +148,7 @@ func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, op
 	return workErr
 }
 
-func work(ctx context.Context, batches <-chan []*unit, filled chan<- filling, box sandbox.Sandbox, timeout time.Duration, complete bool) error {
+func work(ctx context.Context, batches <-chan []*unit, filled chan<- filling, box sandbox.Sandbox, complete bool) error {
 	byLanguage := map[string]driver.Worker{}
 	defer func() {
 		for _, w := range byLanguage {
@@ -145,7 +168,7 @@ func work(ctx context.Context, batches <-chan []*unit, filled chan<- filling, bo
 		}
 		for _, u := range batch {
 			perform := func(t *test) ([]cube.Result, error) {
-				return w.Run(ctx, driver.Job{Source: u.source, Stimulus: t.stimulus, Seed: u.repetition, Timeout: timeout})
+				return w.Run(ctx, driver.Job{Source: u.source, Stimulus: t.stimulus, Seed: u.repetition, Timeout: u.timeout})
 			}
 			if err := u.run(complete, perform, func(f filling) { filled <- f }); err != nil {
 				return err

@@ -1,6 +1,8 @@
 package runner
 
 import (
+	"time"
+
 	"srmlab/cube"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/driver"
@@ -13,7 +15,10 @@ type unit struct {
 	repetition               int
 	runtime                  driver.Runtime
 	setup                    cube.Setup
-	columns                  []column
+	timeout                  time.Duration
+	// reference is set for a reference system, whose outputs others are judged by.
+	reference bool
+	columns   []column
 	// known holds the results of earlier runs. All units share it, and only read it.
 	known map[cube.Identity][]cube.Result
 }
@@ -43,7 +48,7 @@ func (u *unit) run(complete bool, perform func(*test) ([]cube.Result, error), em
 		for _, s := range c.steps {
 			f := filling{Execution: cube.Execution{Cell: c.cell, Setup: u.setup}}
 			f.Test = s.test.id
-			if !complete && s.timeouts+timeouts >= cube.TimeoutsBeforeSkip {
+			if !complete && !u.reference && s.timeouts+timeouts >= cube.TimeoutsBeforeSkip {
 				emit(f)
 				continue
 			}

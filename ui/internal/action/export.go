@@ -15,12 +15,13 @@ import (
 	"srmlab/cube/format"
 )
 
-// ExportRequest writes the scope in LASSO's layout, with its oracle as LASSO's.
+// ExportRequest writes the scope in LASSO's layout, with its oracle as LASSO's,
+// or its verdicts as human-eval writes them.
 type ExportRequest struct {
 	Scope
 	Path string
-	// As is parquet or csv, with or without lasso- before it. By default the
-	// extension of Path decides.
+	// As is parquet or csv, with or without lasso- before it, or results. By
+	// default the extension of Path decides.
 	As string
 	// Stream, if set, receives the export instead of Path.
 	Stream io.Writer
@@ -28,9 +29,12 @@ type ExportRequest struct {
 
 // Export writes a file, which appears whole or not at all, and returns its number of rows.
 func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err error) {
-	e, err := req.format()
-	if err != nil {
-		return 0, err
+	var e format.Export
+	results := strings.EqualFold(req.As, "results") || req.As == "" && strings.EqualFold(filepath.Ext(req.Path), ".jsonl")
+	if !results {
+		if e, err = req.format(); err != nil {
+			return 0, err
+		}
 	}
 	folder := os.TempDir()
 	if req.Stream == nil {
@@ -44,6 +48,10 @@ func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err 
 	e.Path = filepath.Join(folder, ".srmlab-"+rand.Text()[:8])
 	defer os.Remove(e.Path)
 	err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
+		if results {
+			rows, err = writeResults(tx, req.Scope, e.Path)
+			return err
+		}
 		if names := tx.Oracles(); !slices.Contains(names, e.Oracle) {
 			return unknown("oracle", e.Oracle, names)
 		}
@@ -73,7 +81,7 @@ func (req ExportRequest) format() (format.Export, error) {
 		kind = strings.TrimPrefix(filepath.Ext(name), ".")
 	}
 	if kind != "csv" && (kind != "parquet" || gzipped) {
-		return format.Export{}, fmt.Errorf("%s: an export ends in .parquet, .csv or .csv.gz, or names parquet or csv with --as", req.Path)
+		return format.Export{}, fmt.Errorf("%s: an export ends in .parquet, .csv, .csv.gz or .jsonl, or names parquet, csv or results with --as", req.Path)
 	}
 	return format.Export{CSV: kind == "csv", Gzip: gzipped, Oracle: req.oracle()}, nil
 }

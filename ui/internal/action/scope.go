@@ -23,6 +23,9 @@ type Scope struct {
 	Environment string
 	Repetition  int
 	Oracle      string
+	// Tests keeps the tests with a tag or, failing that, whose names match a
+	// pattern. The tag plus includes base, as in EvalPlus.
+	Tests string
 }
 
 func (sc Scope) oracle() string { return cmp.Or(sc.Oracle, cube.DefaultOracle) }
@@ -91,6 +94,9 @@ func (sc Scope) matrices(tx *cube.Tx) ([]*query.Matrix, error) {
 	if !slices.Contains(snap.Oracles, sc.oracle()) {
 		return nil, unknown("oracle", sc.Oracle, snap.Oracles)
 	}
+	if err := sc.selectTests(snap); err != nil {
+		return nil, err
+	}
 	all := query.Matrices(snap)
 	if sc.Repetition <= 1 {
 		return all, nil
@@ -103,6 +109,47 @@ func (sc Scope) matrices(tx *cube.Tx) ([]*query.Matrix, error) {
 		all[i] = m.InRepetition(sc.Repetition)
 	}
 	return all, nil
+}
+
+func (sc Scope) selectTests(snap *cube.Snapshot) error {
+	if sc.Tests == "" || sc.Tests == "all" {
+		return nil
+	}
+	keep := func(t cube.Test) bool {
+		return slices.Contains(t.Tags, sc.Tests) || sc.Tests == "plus" && slices.Contains(t.Tags, "base")
+	}
+	anywhere := func(is func(cube.Test) bool) bool {
+		return slices.ContainsFunc(snap.Slices, func(s *cube.Slice) bool { return slices.ContainsFunc(s.Tests, is) })
+	}
+	if !anywhere(func(t cube.Test) bool { return slices.Contains(t.Tags, sc.Tests) }) {
+		matches := nameMatcher(sc.Tests)
+		if keep = func(t cube.Test) bool { return matches(t.Name) }; sc.Tests == "plus" || !anywhere(keep) {
+			return fmt.Errorf("no test has the tag %q or a name like it", sc.Tests)
+		}
+	}
+	for _, s := range snap.Slices {
+		s.Tests = slices.DeleteFunc(s.Tests, func(t cube.Test) bool { return !keep(t) })
+	}
+	return nil
+}
+
+// Everywhere reads the abstractions in a scope in each environment that they have.
+func (s *Session) Everywhere(ctx context.Context, sc Scope) (all []*query.Matrix, err error) {
+	err = s.cube.View(ctx, func(tx *cube.Tx) error {
+		ids, err := sc.abstractions(tx)
+		if err != nil {
+			return err
+		}
+		for _, sc.Environment = range tx.Environments(ids) {
+			some, err := sc.matrices(tx)
+			if err != nil {
+				return err
+			}
+			all = append(all, slices.DeleteFunc(some, func(m *query.Matrix) bool { return !slices.Contains(m.Environments, m.Environment) })...)
+		}
+		return nil
+	})
+	return all, err
 }
 
 // matrix returns the one abstraction that the scope selects.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"srmlab/cube"
 	"srmlab/query"
 )
 
@@ -40,15 +41,19 @@ func (s *Session) Abstractions(ctx context.Context, sc Scope) (Table, error) {
 
 // Systems lists a row a system.
 func (s *Session) Systems(ctx context.Context, sc Scope) (Table, error) {
-	columns := []string{"abstraction", "label", "sample", "cluster", "verdict", "matches", "expected", "system", "tags"}
+	columns := []string{"abstraction", "label", "sample", "cluster", "verdict", "matches", "expected", "system", "language", "tags"}
 	return s.list(ctx, sc, columns, func(t *Table, m *query.Matrix, o *query.Oracle) {
 		for i, system := range m.Systems {
 			var cluster any
 			if m.ClusterOf(i) > 0 {
 				cluster = m.ClusterOf(i)
 			}
+			var sample any
+			if system.Sample != cube.NoSample {
+				sample = system.Sample
+			}
 			score := m.Score(o, i)
-			t.add(m.Name, system.Label, system.Sample, cluster, score.Verdict, score.Matches, score.Expected, system.Name, system.Tags)
+			t.add(m.Name, system.Label, sample, cluster, score.Verdict, score.Matches, score.Expected, system.Name, system.Language, system.Tags)
 		}
 	})
 }
@@ -72,7 +77,7 @@ func (s *Session) Clusters(ctx context.Context, sc Scope) (Table, error) {
 func (s *Session) Expectations(ctx context.Context, sc Scope) (Table, error) {
 	return s.list(ctx, sc, []string{"abstraction", "test", "row", "call", "value"}, func(t *Table, m *query.Matrix, o *query.Oracle) {
 		for i, row := range m.Rows {
-			if o.Expected[i] != nil {
+			if o.Expected[i] != nil && o.Expected[i].Observed() {
 				t.add(m.Name, m.Tests[row.Test].Name, row.Number, row.Call, o.Expected[i].String())
 			}
 		}
@@ -111,7 +116,11 @@ func (s *Session) Pivot(ctx context.Context, req PivotRequest, long bool) (Table
 	if req.View.Oracle = req.oracle(); req.Repetition > 0 {
 		req.Where[query.ByRepetition] = fmt.Sprint(req.Repetition)
 	}
-	all, err := s.Matrices(ctx, req.Scope)
+	read := s.Matrices
+	if req.Environment == "" && (req.Rows == query.ByEnvironment || req.Columns == query.ByEnvironment) {
+		read = s.Everywhere
+	}
+	all, err := read(ctx, req.Scope)
 	p := query.Fold(all, req.View)
 	t := Table{Columns: []string{string(req.Rows), string(req.Columns), "value", "cells", "judged", "passed"}}
 	if !long {

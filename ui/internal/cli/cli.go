@@ -28,8 +28,10 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Open         openCommand         `cmd:"" default:"withargs" help:"Open the workbench, on the samples if no SRC is named. The word open can be left out."`
-	Import       importCommand       `cmd:"" help:"Create or grow a cube from LASSO exports, study folders, sheets and sources."`
+	Import       importCommand       `cmd:"" help:"Create or grow a cube from completions, LASSO exports, study folders, sheets and sources."`
 	Run          runCommand          `cmd:"" help:"Execute the cells that a cube lacks."`
+	Eval         evalCommand         `cmd:"" help:"Import completions, run them and print pass@k, leaving a cube to explore."`
+	Passk        passkCommand        `cmd:"" help:"Print pass@k."`
 	Abstractions abstractionsCommand `cmd:"" help:"List the abstractions, the most disputed first."`
 	Systems      systemsCommand      `cmd:"" help:"List the systems with their clusters and verdicts."`
 	Clusters     clustersCommand     `cmd:"" help:"List the clusters of systems that behave alike."`
@@ -38,7 +40,8 @@ type commands struct {
 	Oracle       oracleCommands      `cmd:"" help:"Make, edit and list oracles."`
 	Add          addCommand          `cmd:"" help:"Add tests, typed as calls, to a cube."`
 	Remove       removeCommand       `cmd:"" help:"Take tests or systems out of a matrix."`
-	Export       exportCommand       `cmd:"" help:"Write a LASSO export, as Parquet or CSV."`
+	Export       exportCommand       `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
+	Doctor       doctorCommand       `cmd:"" help:"Say which runtimes were found, how strong the sandbox is, and what to install."`
 }
 
 // env is what a command runs with.

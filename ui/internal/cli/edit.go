@@ -12,16 +12,24 @@ import (
 )
 
 type importCommand struct {
-	Cube        string            `arg:"" help:"The cube to create or grow, such as study.srh."`
-	Path        []string          `arg:"" help:"LASSO exports, study folders, sheets, calls, interfaces, sources, or folders of them."`
+	Cube string   `arg:"" help:"The cube to create or grow, such as study.srh."`
+	Path []string `arg:"" help:"Completions, problems, LASSO exports, study folders, sheets, calls, interfaces, sources, or folders of them."`
+	importFlags
+}
+
+// importFlags are shared with eval.
+type importFlags struct {
+	Problems    string            `placeholder:"FILE" help:"The benchmark's problems, for samples that only name theirs."`
+	Clean       bool              `help:"Take the code out of chat replies."`
+	Tests       string            `enum:"base,all" default:"all" help:"Of EvalPlus's inputs: ${enum}."`
 	Abstraction string            `short:"a" placeholder:"NAME" help:"The abstraction that sheets, calls and sources belong to, where their folder or content does not say."`
 	Tag         map[string]string `mapsep:"none" placeholder:"K=V" help:"A tag for every imported system. May be repeated."`
 }
 
 func (c importCommand) Run(e *env) error {
-	report, err := action.Import(e, action.ImportRequest{
-		Cube: c.Cube, Paths: c.Path, Options: format.Options{Abstraction: c.Abstraction, Tags: c.Tag},
-	})
+	report, err := action.Import(e, action.ImportRequest{Cube: c.Cube, Paths: c.Path, Options: format.Options{
+		Abstraction: c.Abstraction, Tags: c.Tag, Problems: c.Problems, Clean: c.Clean, BaseOnly: c.Tests == "base",
+	}})
 	if err != nil {
 		return err
 	}
@@ -97,22 +105,24 @@ func (c removeCommand) Run(e *env) error {
 
 type exportCommand struct {
 	Src string `arg:"" help:"A cube, or anything importable."`
-	Out string `arg:"" help:"The file to write, ending in .parquet, .csv or .csv.gz, or - for standard output."`
-	As  string `placeholder:"FORMAT" help:"lasso-parquet or lasso-csv (parquet or csv for short), where OUT does not say."`
+	Out string `arg:"" help:"The file to write, ending in .parquet, .csv, .csv.gz or .jsonl, or - for standard output."`
+	As  string `placeholder:"FORMAT" help:"lasso-parquet or lasso-csv (parquet or csv for short), or results for human-eval's form, where OUT does not say."`
 	abstractionFlag
-	Oracle string `placeholder:"NAME" default:"expected" help:"The oracle to write as LASSO's (${default})."`
+	Oracle      string `placeholder:"NAME" default:"expected" help:"The oracle to write as LASSO's, or to judge by (${default})."`
+	Tests       string `placeholder:"TAG" help:"For results: judge on the tests with a tag, such as base."`
+	Environment string `placeholder:"NAME" help:"For results: another environment than the default."`
 }
 
 func (c exportCommand) Validate() error {
 	switch strings.TrimPrefix(strings.ToLower(c.As), "lasso-") {
-	case "", "lasso", "parquet", "csv":
+	case "", "lasso", "parquet", "csv", "results":
 		return nil
 	}
-	return fmt.Errorf("--as must be lasso-parquet or lasso-csv, not %q", c.As)
+	return fmt.Errorf("--as must be lasso-parquet, lasso-csv or results, not %q", c.As)
 }
 
 func (c exportCommand) Run(e *env) error {
-	req := action.ExportRequest{Scope: action.Scope{Abstraction: c.Abstraction, Oracle: c.Oracle}, Path: c.Out, As: c.As}
+	req := action.ExportRequest{Scope: action.Scope{Abstraction: c.Abstraction, Oracle: c.Oracle, Tests: c.Tests, Environment: c.Environment}, Path: c.Out, As: c.As}
 	if c.Out == "-" {
 		req.Stream, req.Path = e.stdout, "-.csv"
 	}

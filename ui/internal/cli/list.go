@@ -14,7 +14,8 @@ type abstractionFlag struct {
 
 type scopeFlags struct {
 	abstractionFlag
-	Environment string `placeholder:"NAME" help:"Another environment than the default, such as an older LASSO export's jacoco."`
+	Environment string `placeholder:"NAME" help:"Another environment than the default, from run --environment or an older LASSO export."`
+	Tests       string `placeholder:"TAG" help:"Only the tests with a tag, such as base or plus, or whose names match a pattern."`
 	Repetition  int    `placeholder:"N" help:"The repetition to look at, from 1."`
 }
 
@@ -26,7 +27,7 @@ func (f scopeFlags) Validate() error {
 }
 
 func (f scopeFlags) scope(oracle string) action.Scope {
-	return action.Scope{Abstraction: f.Abstraction, Environment: f.Environment, Repetition: f.Repetition, Oracle: oracle}
+	return action.Scope{Abstraction: f.Abstraction, Environment: f.Environment, Repetition: f.Repetition, Oracle: oracle, Tests: f.Tests}
 }
 
 // listing is what the commands that print rows about a source share.
@@ -85,8 +86,8 @@ func (c matrixCommand) Run(e *env) error {
 
 type pivotCommand struct {
 	listing
-	Rows    query.Dimension `required:"" enum:"abstraction,system,test,repetition" help:"One of ${enum}."`
-	Cols    query.Dimension `required:"" enum:"abstraction,system,test,repetition" help:"Another of them."`
+	Rows    query.Dimension `required:"" enum:"abstraction,system,test,repetition,environment" help:"One of ${enum}."`
+	Cols    query.Dimension `required:"" enum:"abstraction,system,test,repetition,environment" help:"Another of them."`
 	Measure query.Measure   `enum:"output,pass-rate,clusters" default:"pass-rate" help:"One of ${enum}."`
 	Test    string          `placeholder:"NAME" help:"Only this test."`
 	System  string          `placeholder:"NAME" help:"Only this system."`

@@ -62,7 +62,9 @@ func text(v any) string {
 		}
 		return string(v.Outcome)
 	case float64:
-		return fmt.Sprintf("%.3f", v)
+		return fmt.Sprintf("%.4f", v)
+	case action.Undefined:
+		return "undefined"
 	case []string:
 		return strings.Join(v, ", ")
 	case map[string]string:
@@ -139,7 +141,7 @@ func object(columns []string, row []any) string {
 		} else {
 			encoded, _ = json.Marshal(v) // tables hold only text, numbers, lists and maps
 		}
-		fields[i] = `"` + columns[i] + `":` + string(encoded)
+		fields[i] = value.Of(columns[i]).String() + ":" + string(encoded)
 	}
 	return "{" + strings.Join(fields, ",") + "}"
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"srmlab/runner"
@@ -51,39 +49,62 @@ func (f executionFlags) options() (runner.Options, error) {
 	return runner.Options{Timeout: time.Duration(f.Timeout), Jobs: f.Jobs, NoSandbox: f.NoSandbox}, nil
 }
 
+// runFlags are shared with eval.
+type runFlags struct {
+	Environment string `placeholder:"NAME" help:"Keep the results under this name, beside those of other runtimes."`
+	Python      string `placeholder:"PROGRAM" help:"The Python interpreter. The cube remembers each runtime for the environment."`
+	Java        string `placeholder:"PROGRAM" help:"The java program of a JDK."`
+	Node        string `placeholder:"PROGRAM" help:"The Node.js program."`
+	Go          string `placeholder:"PROGRAM" help:"The go program."`
+	Repetitions int    `placeholder:"N" default:"1" help:"Fill repetitions 1 to N (${default})."`
+	executionFlags
+	Complete bool `help:"Also run the cells that come after a system's third timeout."`
+}
+
+func (c runFlags) request() (action.RunRequest, error) {
+	options, err := c.options()
+	if c.Repetitions < 1 || c.Repetitions > maxRepetitions {
+		err = usageError{fmt.Errorf("--repetitions must be from 1 to %d", maxRepetitions)}
+	}
+	options.Repetitions, options.Complete, options.Environment = c.Repetitions, c.Complete, c.Environment
+	options.Commands = map[string]string{"python": c.Python, "java": c.Java, "javascript": c.Node, "go": c.Go}
+	return action.RunRequest{Options: options}, err
+}
+
+// execute runs a request with a progress bar.
+func (e *env) execute(s *action.Session, req action.RunRequest) (runner.Summary, error) {
+	bar := progressLine{to: e.stderr, live: isTerminal(e.stderr), shown: time.Now()}
+	req.Progress = bar.update
+	summary, err := s.Run(e, req)
+	bar.clear()
+	e.warn(summary.Warnings)
+	if errors.Is(err, context.Canceled) {
+		err = fmt.Errorf("interrupted after %d of %d cells, which are stored; run again to carry on", summary.Done(), summary.Planned)
+	}
+	if err == nil && summary.Skipped > 0 {
+		e.tell("%d cells come after a system's third timeout and are skipped; --complete runs them", summary.Skipped)
+	}
+	return summary, err
+}
+
 type runCommand struct {
 	Cube string `arg:"" help:"The cube."`
 	abstractionFlag
-	Repetitions int `placeholder:"N" default:"1" help:"Fill repetitions 1 to N (${default})."`
-	executionFlags
-	Complete bool `help:"Also run the cells that come after a system's third timeout."`
-	DryRun   bool `help:"Only count the cells."`
+	runFlags
+	DryRun bool `help:"Only count the cells."`
 	formatFlag
 }
 
 func (c runCommand) Run(e *env) error {
-	options, err := c.options()
+	req, err := c.request()
 	if err != nil {
 		return err
 	}
-	if c.Repetitions < 1 || c.Repetitions > maxRepetitions {
-		return usageError{fmt.Errorf("--repetitions must be from 1 to %d", maxRepetitions)}
-	}
-	options.Repetitions, options.Complete, options.DryRun = c.Repetitions, c.Complete, c.DryRun
-	bar := progressLine{to: e.stderr, live: isTerminal(e.stderr), shown: time.Now()}
-	options.Progress = bar.update
+	req.Abstraction, req.DryRun = c.Abstraction, c.DryRun
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
-		summary, err := s.Run(e, action.RunRequest{Abstraction: c.Abstraction, Options: options})
-		bar.clear()
-		e.warn(summary.Warnings)
-		if errors.Is(err, context.Canceled) {
-			return fmt.Errorf("interrupted after %d of %d cells, which are stored; run again to carry on", summary.Done(), summary.Planned)
-		}
+		summary, err := e.execute(s, req)
 		if err != nil {
 			return err
-		}
-		if summary.Skipped > 0 {
-			e.tell("%d cells come after a system's third timeout and are skipped; --complete runs them", summary.Skipped)
 		}
 		t := action.Table{
 			Columns: []string{"executed", "reused", "skipped", "timeout"},
@@ -100,27 +121,4 @@ func (c runCommand) Run(e *env) error {
 func isTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(f.Fd())
-}
-
-// progressLine redraws itself on a terminal, and writes a line now and then to a log.
-type progressLine struct {
-	to    io.Writer
-	live  bool
-	shown time.Time
-}
-
-func (p *progressLine) update(s runner.Summary) {
-	switch {
-	case p.live:
-		_, _ = fmt.Fprintf(p.to, "\rrunning: %d of %d cells%s", s.Done(), s.Planned, ansi.EraseLineRight)
-	case time.Since(p.shown) > 10*time.Second:
-		p.shown = time.Now()
-		_, _ = fmt.Fprintf(p.to, "running: %d of %d cells\n", s.Done(), s.Planned)
-	}
-}
-
-func (p *progressLine) clear() {
-	if p.live {
-		_, _ = fmt.Fprint(p.to, "\r", ansi.EraseLineRight)
-	}
 }

@@ -81,10 +81,13 @@ func (c *loadedCell) facts(p *draw.Pen, oracleName string, y int) []fact {
 	row += y
 	facts := []fact{outcomeFact(p, r.Output)}
 	if o := m.Oracle(oracleName); o != nil && m.Check(o, row, c.system) == query.Fail {
-		facts = append(facts, fact{"expected", o.Expected[row].String(), p.Oracle})
+		facts = append(facts, fact{"expected", o.Expected[row].String(), p.Oracle}, fact{"compared", o.Expected[row].Comparator, p.Dim})
 	}
 	if len(m.Clusters) > 0 && !m.Same(row, c.system, m.Clusters[0].Systems[0]) {
 		facts = append(facts, fact{"C1 gives", m.Output(row, m.Clusters[0].Systems[0]).String(), ""})
+	}
+	if target := c.Sheet[y].Target; target.Kind == sheet.Script {
+		facts = append(facts, fact{"script", target.Text, ""})
 	}
 	facts = append(facts, fact{"changed", r.Changed, p.Warn}, fact{"printed", r.Printed, ""})
 	if m.Varies(row, c.system) {

@@ -92,13 +92,13 @@ func (e *sourceEditor) view(width, height int) []string {
 }
 
 func (e *sourceEditor) status() (about, place string) {
-	return "Python · " + show.Text(interfaceText(e.parent.m)), ""
+	return show.Text(interfaceText(e.parent.m)), ""
 }
 
 func (e *sourceEditor) bindings() []binding {
 	return []binding{
 		{"ctrl+s", "add and run", "name the system, add it and run it", func() {
-			e.ask(&prompt{label: "name", placeholder: "typed.py", submit: func(name string) {
+			e.ask(&prompt{label: "name", placeholder: "typed.py", about: "its extension gives the language: .py, .java, .js or .go", submit: func(name string) {
 				e.parent.addSource(action.AddSystemRequest{Name: name, Source: e.source()})
 			}}, "")
 		}},

@@ -130,7 +130,7 @@ func (a *app) save(then func()) {
 }
 
 func (a *app) export() {
-	about := "the whole cube with the oracle " + a.oracle + ", in a file that ends in .parquet or .csv"
+	about := "with the oracle " + a.oracle + ": .parquet or .csv for LASSO, .jsonl for each sample's result"
 	a.askPath("export to", about, a.session.FreeName(".parquet"), func(path string) {
 		req := action.ExportRequest{Scope: action.Scope{Oracle: a.oracle}, Path: path}
 		write := func() {

@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"srmlab/query"
+	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
@@ -136,9 +137,9 @@ func (a *app) statusLine() string {
 		return message[len(message)-1]
 	case a.running != nil:
 		s := a.running.progress
-		bar := draw.Bar(20, draw.Share{Count: s.Done(), Glyph: "█", Paint: a.pen.Accent},
+		bar := draw.Bar(14, draw.Share{Count: s.Done(), Glyph: "█", Paint: a.pen.Accent},
 			draw.Share{Count: max(s.Planned-s.Done(), 1-s.Planned), Glyph: "░", Paint: a.pen.Dim})
-		about = fmt.Sprintf("%s running: %d of %s · ctrl+c cancels", bar, s.Done(), show.Count(s.Planned, "cell"))
+		about = bar + " " + action.Progress(s) + " · ctrl+c cancels"
 	}
 	if a.pen.StringWidth(about+place)+4 > a.width {
 		place = ""

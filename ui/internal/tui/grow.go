@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
+	"srmlab/cube/format"
 	"srmlab/cube/sheet"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
@@ -90,10 +92,12 @@ func (s *matrixScreen) addTest() {
 	}, "")
 }
 
+var extensions = map[string]string{"python": ".py", "java": ".java", "javascript": ".js", "go": ".go"}
+
 func (s *matrixScreen) addSystem() {
 	choices := []binding{
 		{"f", "", "from a file", func() {
-			s.askPath("file", "a Python file with a class or plain functions", "", func(path string) {
+			s.askPath("file", "a .py, .java, .js or .go file with a class or plain functions", "", func(path string) {
 				s.addSource(action.AddSystemRequest{Path: path})
 			})
 		}},
@@ -101,8 +105,12 @@ func (s *matrixScreen) addSystem() {
 		{"e", "", "write it in $EDITOR", func() { s.editOutside("", skeleton(s.m.Interface())) }},
 	}
 	if c := s.panes.cells[0].loadedCell; c != nil && c.Source != "" {
-		name := c.m.Systems[c.system].Name
-		choices = append(choices, binding{"c", "", "change a copy of " + name + " in $EDITOR", func() { s.editOutside(name, c.Source) }})
+		system := c.m.Systems[c.system]
+		name := system.Name
+		if format.LanguageOf(name) != system.Language {
+			name = strings.ReplaceAll(name, "/", "-") + extensions[system.Language]
+		}
+		choices = append(choices, binding{"c", "", "change a copy of " + system.Label + " in $EDITOR", func() { s.editOutside(name, c.Source) }})
 	}
 	s.offer("Add a system", choices...)
 }
@@ -135,7 +143,7 @@ func skeleton(in sheet.Interface) string {
 
 // editOutside hands the terminal to the user's editor, and adds what they saved.
 func (s *matrixScreen) editOutside(name, start string) {
-	draft, err := os.CreateTemp("", "srmlab-*.py")
+	draft, err := os.CreateTemp("", "srmlab-*"+cmp.Or(path.Ext(name), ".py"))
 	if err == nil {
 		_, err = draft.WriteString(start)
 		err = errors.Join(err, draft.Close())

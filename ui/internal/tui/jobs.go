@@ -32,8 +32,17 @@ type job struct {
 
 // run executes the missing cells of an abstraction, or of all, narrowed to a new row or column.
 func (a *app) run(abstraction string, repetitions int, only action.Added, outcome func() string) {
+	a.enqueue(a.newJob(abstraction, repetitions, only, outcome))
+}
+
+func (a *app) newJob(abstraction string, repetitions int, only action.Added, outcome func() string) *job {
 	j := &job{request: action.RunRequest{Abstraction: abstraction, Options: a.options.Run}, outcome: outcome}
 	j.request.Repetitions, j.request.Tests, j.request.Systems = repetitions, only.Tests, only.Systems
+	j.request.Environment = a.environments[abstraction]
+	return j
+}
+
+func (a *app) enqueue(j *job) {
 	a.waiting = append(a.waiting, j)
 	a.startNext()
 }

@@ -35,6 +35,7 @@ func (s *matrixScreen) bindings() []binding {
 		{"c", either(s.folded, "systems", "clusters"), "a column for each system, or for each cluster", toggle(&s.folded)},
 		{"space", "mark", "mark the column, for =", func() { s.flag(s.marked) }},
 		{"p", "pivot", "pivot this abstraction", s.pivot},
+		{"K", "", "pass@k of this abstraction", func() { s.openPassK(s.scope(s.m)) }},
 		{"r", "run", "run what is missing", func() { s.run(s.name, s.m.Repetitions, action.Added{}, nil) }},
 		{"R", "", "run one more repetition", func() { s.run(s.name, s.m.Repetitions+1, action.Added{}, nil) }},
 		{"O", "oracles", "choose, fill or remove an oracle", s.oracleMenu},
@@ -47,7 +48,7 @@ func (s *matrixScreen) bindings() []binding {
 		{"T", "", "transpose", toggle(&s.transposed)},
 		{"]", "", "the next repetition", func() { s.stepRepetition(1, s.m.Repetitions) }},
 		{"[", "", "the previous repetition", func() { s.stepRepetition(-1, s.m.Repetitions) }},
-		{"E", "", "choose the environment", s.chooseEnvironment},
+		{"E", "", "choose, compare or add an environment", s.chooseEnvironment},
 		{"x delete", "", "remove the expectation, the test or the column", s.remove},
 	}, s.finder.bindings(s.app, &s.grid), movement(s.panes.target(&s.grid)))
 }
@@ -180,21 +181,6 @@ func (s *matrixScreen) pivot() {
 		view.Columns, measure = query.ByRepetition, query.PassRate
 	}
 	s.openPivot(view, measure, "pivot")
-}
-
-func (s *matrixScreen) chooseEnvironment() {
-	if len(s.m.Environments) == 1 {
-		s.tell("this abstraction has one environment")
-		return
-	}
-	var choices []binding
-	for i, name := range s.m.Environments {
-		choices = append(choices, binding{digit(i), "", name, func() {
-			s.environments[s.name] = name
-			s.change(s.name, func(context.Context) error { return nil }, func() {})
-		}})
-	}
-	s.offer("Environment", choices...)
 }
 
 func (s *matrixScreen) remove() {

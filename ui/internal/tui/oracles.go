@@ -19,7 +19,7 @@ func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
 	expected := m.Oracle(a.oracle).Expected[row]
 	// A prompt holds one line of limited length, and would change anything else.
 	editable := expected == nil || len(expected.Text) <= maxTyped && show.Text(expected.Text) == expected.Text
-	if typed == "" && expected != nil && editable {
+	if typed == "" && expected != nil && expected.Observed() && editable {
 		typed = expected.String()
 	}
 	var answers []string

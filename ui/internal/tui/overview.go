@@ -73,9 +73,16 @@ func (s *overview) cell(row, column int) draw.Cell {
 	case 4:
 		return draw.Cell{Text: fmt.Sprintf("%.0f%%", 100*a.Disagreement), Right: true}
 	case 5:
-		return draw.Cell{Text: passBar(s.pen, a.Tally, 10) + fmt.Sprintf(" %5s", fmt.Sprint(a.Tally[query.Pass], "/", a.Observed())), Own: true}
+		return draw.Cell{Text: passBar(s.pen, a.Tally, 10) + fmt.Sprintf(" %5s", fmt.Sprint(a.Tally[query.Pass], "/", samples(a.Tally))), Own: true}
 	}
 	return draw.Cell{Text: strconv.Itoa([]int{a.Observed(), len(a.Tests), len(a.Clusters)}[column-1]), Right: true}
+}
+
+func samples(tally map[query.Verdict]int) (n int) {
+	for _, count := range tally {
+		n += count
+	}
+	return n
 }
 
 func passBar(p *draw.Pen, tally map[query.Verdict]int, width int) string {
@@ -177,6 +184,7 @@ func (s *overview) bindings() []binding {
 		}},
 		{"/ &", "filter", "filter by name", func() { s.filterBy("filter", &s.filter) }},
 		{"s", "sort", "sort", s.sort},
+		{"K", "pass@k", "pass@k, by any tag and over any tests", func() { s.openPassK(action.Scope{}) }},
 		{"p", "pivot", "pivot the cube", func() {
 			view := query.View{Rows: query.ByAbstraction, Columns: query.ByTest}
 			if s.repetitions() > 1 {
@@ -198,7 +206,7 @@ func (s *overview) sort() {
 			s.refresh()
 		}
 	}
-	passRate := func(a query.Summary) float64 { return float64(a.Tally[query.Pass]) / float64(max(1, a.Observed())) }
+	passRate := func(a query.Summary) float64 { return float64(a.Tally[query.Pass]) / float64(max(1, samples(a.Tally))) }
 	s.offer("Sort by",
 		binding{"d", "", "disagreement, most first", by(nil)},
 		binding{"n", "", "name", by(func(a, b query.Summary) int { return cmp.Compare(a.Name, b.Name) })},

@@ -9,6 +9,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/query"
+	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
@@ -20,7 +21,9 @@ type pivotScreen struct {
 	spec    query.View
 	measure query.Measure
 
-	pivot  *query.Pivot
+	pivot *query.Pivot
+	// from are the matrices that it was folded from.
+	from   []*query.Matrix
 	folded string // describes what pivot was folded from
 	grid   draw.Grid
 	finder finder
@@ -67,11 +70,18 @@ func (s *pivotScreen) follow() {
 	}
 	s.folded = now
 	matrices, spec := s.matrices, s.spec
-	s.hold(func(context.Context) reply {
+	s.hold(func(ctx context.Context) reply {
+		var err error
+		if spec.Rows == query.ByEnvironment || spec.Columns == query.ByEnvironment || spec.Where[query.ByEnvironment] != "" {
+			matrices, err = s.session.Everywhere(ctx, action.Scope{Abstraction: spec.Where[query.ByAbstraction]})
+		}
 		p := query.Fold(matrices, spec)
 		return func() {
+			if err != nil {
+				s.fail("%v", err)
+			}
 			if s.folded == now {
-				s.pivot = p
+				s.pivot, s.from = p, matrices
 				s.refresh()
 			}
 		}
@@ -100,7 +110,7 @@ func (s *pivotScreen) view(width, height int) []string { return s.grid.View(s.pe
 func (s *pivotScreen) status() (about, place string) {
 	var merged []string
 	for _, d := range query.Dimensions() {
-		if d != s.spec.Rows && d != s.spec.Columns && s.spec.Where[d] == "" {
+		if d != s.spec.Rows && d != s.spec.Columns && s.spec.Where[d] == "" && d != query.ByEnvironment {
 			merged = append(merged, string(d)+"s")
 		}
 	}
@@ -136,8 +146,9 @@ func (s *pivotScreen) bindings() []binding {
 // turn puts the next free dimension on an axis.
 func (s *pivotScreen) turn(axis *query.Dimension, other query.Dimension) {
 	all := query.Dimensions()
+	several := slices.ContainsFunc(s.matrices, func(m *query.Matrix) bool { return len(m.Environments) > 1 })
 	for step := 1; step < len(all); step++ {
-		if d := all[(slices.Index(all, *axis)+step)%len(all)]; d != other && s.spec.Where[d] == "" {
+		if d := all[(slices.Index(all, *axis)+step)%len(all)]; d != other && s.spec.Where[d] == "" && (d != query.ByEnvironment || several) {
 			*axis, s.grid.Row, s.grid.Column = d, 0, 0
 			return
 		}
@@ -151,7 +162,7 @@ func (s *pivotScreen) drill() {
 		s.tell("there is no cell here")
 		return
 	}
-	matrices, spec, row, column := s.matrices, s.spec, s.pivot.Rows[y], s.pivot.Columns[x]
+	matrices, spec, row, column := s.from, s.spec, s.pivot.Rows[y], s.pivot.Columns[x]
 	s.hold(func(context.Context) reply {
 		next, free := query.Drill(matrices, spec, row, column)
 		return func() { s.openBehind(next, free, row.Label+" · "+column.Label) }
@@ -170,6 +181,15 @@ func (s *pivotScreen) openBehind(view query.View, free []query.Dimension, title 
 		return
 	}
 	name := view.Where[query.ByAbstraction]
+	if environment := view.Where[query.ByEnvironment]; environment != s.matrix(name).Environment {
+		s.environments[name] = environment
+		s.change(name, func(context.Context) error { return nil }, func() {
+			if s.matrix(name).Environment == environment {
+				s.openBehind(view, free, title)
+			}
+		})
+		return
+	}
 	s.repetition, _ = strconv.Atoi(view.Where[query.ByRepetition])
 	s.app.refresh()
 	if wholeMatrix {

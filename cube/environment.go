@@ -1,0 +1,32 @@
+package cube
+
+import (
+	"database/sql/driver"
+
+	"srmlab/cube/internal/duck"
+)
+
+// Enter lists the systems of the given cells in their environments, which
+// makes those environments known to their abstractions.
+func (tx *Tx) Enter(cells []Cell) {
+	if len(cells) == 0 {
+		return
+	}
+	tx.sql.Exec("CREATE TEMP TABLE entering AS FROM srm_presence LIMIT 0")
+	tx.sql.Append("temp.entering", func(add func(...driver.Value)) {
+		for _, c := range cells {
+			add(c.Abstraction, c.System, c.Environment)
+		}
+	})
+	tx.sql.Exec("INSERT INTO srm_presence FROM entering EXCEPT FROM srm_presence; DROP TABLE entering")
+}
+
+// Environments lists those that the given abstractions have, or all if that is nil.
+func (tx *Tx) Environments(abstractions []ID) []string {
+	where := "true"
+	if abstractions != nil {
+		where = duck.In("id", abstractions)
+	}
+	return duck.Column[string](tx.sql, `SELECT DISTINCT environment FROM (
+		SELECT id, environment FROM srm_abstraction UNION ALL SELECT abstraction, environment FROM srm_presence) WHERE `+where+" ORDER BY 1")
+}

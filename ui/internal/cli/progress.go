@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"srmlab/runner"
+	"srmlab/ui/internal/action"
+)
+
+// progressLine redraws a bar on a terminal, and writes a line now and then to a log.
+type progressLine struct {
+	to    io.Writer
+	live  bool
+	shown time.Time
+}
+
+func (p *progressLine) update(s runner.Summary) {
+	const width = 24
+	switch done := width * s.Done() / max(1, s.Planned); {
+	case p.live:
+		_, _ = fmt.Fprint(p.to, "\r", strings.Repeat("█", done), strings.Repeat("░", width-done), " ", action.Progress(s), ansi.EraseLineRight)
+	case time.Since(p.shown) > 10*time.Second:
+		p.shown = time.Now()
+		_, _ = fmt.Fprintln(p.to, action.Progress(s))
+	}
+}
+
+func (p *progressLine) clear() {
+	if p.live {
+		_, _ = fmt.Fprint(p.to, "\r", ansi.EraseLineRight)
+	}
+}
