@@ -4,6 +4,8 @@
 // caller's transaction, so that a bad file leaves the cube as it was. Study
 // folders, sheets and sources become cube.Study values. LASSO exports are
 // staged in DuckDB and joined in bulk. ExportLASSO writes that format back.
+// A benchmark's problems become abstractions, their test programs are taken
+// apart into sheets and scripts, and their samples become systems.
 package format
 
 import (
@@ -23,7 +25,7 @@ import (
 type Options struct {
 	// Abstraction names the one that loose sheets, calls and sources belong to.
 	Abstraction string
-	// Tags are given to every imported system.
+	// Tags are given to every imported system but a problem's own solutions.
 	Tags map[string]string
 	// Problems is a file or folder with the problems that samples refer to.
 	Problems string
@@ -53,6 +55,11 @@ func Import(tx *cube.Tx, paths []string, options Options) (Report, error) {
 		}
 		files = append(files, f)
 	}
+	if options.Problems != "" {
+		if err := im.benchmark.readProblems(options.Problems); err != nil {
+			return Report{}, err
+		}
+	}
 	err := im.all(files)
 	return im.report, err
 }
@@ -69,6 +76,8 @@ type importer struct {
 	tx     *cube.Tx
 	report Report
 	claims map[claimKey]claim
+	// benchmark is merged once every path is read, since samples may precede their problems.
+	benchmark benchmark
 }
 
 func (im *importer) warn(format string, args ...any) {
@@ -92,6 +101,9 @@ func (im *importer) all(files []file) error {
 			return err
 		}
 	}
+	if err := im.benchmarks(); err != nil {
+		return err
+	}
 	return im.loose(loose)
 }
 
@@ -113,6 +125,13 @@ func (im *importer) folder(dir file, loose *parts) error {
 			err = im.folder(f, loose)
 		case slices.Contains(dataExtensions, f.extension()) || im.Abstraction != "" && languages[f.extension()] != "":
 			err = im.file(f, loose)
+		case f.extension() == ".json" || f.extension() == ".ndjson":
+			err = f.with(func(in input) error {
+				if head, _ := in.Peek(sniffSize); !isBenchmark(head) {
+					return errNothing
+				}
+				return im.benchmark.read(f, in)
+			})
 		default:
 			continue
 		}
@@ -153,6 +172,8 @@ func (im *importer) file(f file, loose *parts) error {
 		return f.fault(im.lassoParquet(f, in))
 	case f.extension() == ".parquet":
 		return f.fault(errors.New("this is not a Parquet file, or its start is damaged"))
+	case isBenchmark(head):
+		return im.benchmark.read(f, in)
 	case isLassoCSV(head):
 		return f.fault(im.lassoCSV(f, in))
 	case f.extension() == ".txt":
@@ -165,6 +186,9 @@ func (im *importer) merge(studies []*cube.Study) error {
 	for _, s := range studies {
 		for i := range s.Systems {
 			system := &s.Systems[i]
+			if system.Sample == cube.NoSample {
+				continue // a problem's own solutions belong to no model
+			}
 			for key, text := range im.Tags {
 				if system.Tags == nil {
 					system.Tags = map[string]string{}
