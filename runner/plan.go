@@ -46,7 +46,7 @@ type planner struct {
 type unitKey struct {
 	digest     string
 	repetition int
-	reference  bool
+	setup      cube.Setup
 }
 
 func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) {
@@ -147,6 +147,10 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 		timeout *= referenceAllowance
 	}
 	setup := cube.Setup{Runtime: runtime.Version, Limits: fmt.Sprintf("%s of CPU, %d MiB, harness %d", timeout, driver.MemoryLimit>>20, driver.Revision)}
+	// Two environments may differ in more than a version says, such as their packages.
+	if s.Environment != s.Environments[0] {
+		setup.Runtime += ", in " + s.Environment
+	}
 	if p.NoSandbox {
 		setup.Limits += ", no sandbox"
 	}
@@ -178,7 +182,7 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 	if s.Environment != s.Environments[0] {
 		p.entering = append(p.entering, c.cell)
 	}
-	key := unitKey{system.Digest, repetition, reference}
+	key := unitKey{system.Digest, repetition, setup}
 	if p.byKey[key] == nil {
 		p.byKey[key] = &unit{
 			digest: system.Digest, language: system.Language, repetition: repetition, runtime: *runtime, setup: setup,

@@ -19,8 +19,8 @@ import (
 // sampleRepetitions is enough to show a flaky system.
 const sampleRepetitions = 3
 
-// recording is a line of the samples' observations, after the first, which is
-// their cube.Setup. It names its system and test by their digests too, so that
+// recording is a line of the samples' observations, after the first, which has
+// the cube.Setup of each language. It names its system and test by their digests too, so that
 // it cannot outlive an edit of either.
 type recording struct {
 	Abstraction string        `json:"abstraction"`
@@ -29,6 +29,8 @@ type recording struct {
 	Repetition  int           `json:"repetition"`
 	Digests     string        `json:"digests"`
 	Rows        []cube.Result `json:"rows"`
+
+	language string
 }
 
 func (r recording) key() string {
@@ -50,6 +52,7 @@ func sampleCells(tx *cube.Tx) (map[cube.Cell]recording, error) {
 			for _, t := range s.Tests {
 				cells[cube.Cell{Abstraction: s.ID, Environment: s.Environment, System: system.ID, Test: t.ID}] = recording{
 					Abstraction: s.Name, System: system.Name, Test: t.Name, Digests: system.Digest[:6] + t.Digest[:6],
+					language: system.Language,
 				}
 			}
 		}
@@ -72,13 +75,14 @@ func OpenSamples(ctx context.Context) (*Session, error) {
 		for cell, r := range cells {
 			byKey[r.key()] = cell
 		}
-		var setup cube.Setup
+		var setups map[string]cube.Setup
 		var executions []cube.Execution
 		lines := json.NewDecoder(bytes.NewReader(samples.Observations))
-		for err = lines.Decode(&setup); err == nil && lines.More(); {
+		for err = lines.Decode(&setups); err == nil && lines.More(); {
 			var r recording
 			err = lines.Decode(&r)
 			if cell, current := byKey[r.key()]; current {
+				setup := setups[cells[cell].language]
 				cell.Repetition = r.Repetition
 				executions = append(executions, cube.Execution{Cell: cell, Setup: setup, Rows: r.Rows})
 			}
@@ -125,19 +129,20 @@ func RecordSamples(ctx context.Context) ([]byte, error) {
 	slices.SortFunc(executions, func(a, b *cube.Execution) int {
 		return cmp.Or(cmp.Compare(a.System, b.System), cmp.Compare(a.Test, b.Test), cmp.Compare(a.Repetition, b.Repetition))
 	})
+	setups := map[string]cube.Setup{}
 	var out bytes.Buffer
 	lines := json.NewEncoder(&out)
 	lines.SetEscapeHTML(false)
-	err = lines.Encode(executions[0].Setup)
 	for _, e := range executions {
 		repetition := e.Repetition
 		e.Repetition = 0
 		r := cells[e.Cell]
-		r.Repetition, r.Rows = repetition, e.Rows
+		r.Repetition, r.Rows, setups[r.language] = repetition, e.Rows, e.Setup
 		for i := range r.Rows {
 			r.Rows[i].Time, r.Rows[i].PeakKB = 0, 0
 		}
 		err = errors.Join(err, lines.Encode(r))
 	}
-	return out.Bytes(), err
+	first, setupErr := json.Marshal(setups)
+	return slices.Concat(first, []byte("\n"), out.Bytes()), errors.Join(err, setupErr)
 }

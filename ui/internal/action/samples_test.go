@@ -2,16 +2,15 @@ package action_test
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"slices"
 	"testing"
 
 	"srmlab/cube"
 	"srmlab/cube/value"
 	"srmlab/query"
+	"srmlab/runner"
 	"srmlab/samples"
 	"srmlab/ui/internal/action"
 )
@@ -87,12 +86,33 @@ func checkSample(t *testing.T, m *query.Matrix) {
 	}
 }
 
+func TestOneSetOfSheetsPutsFourLanguagesInOneCluster(t *testing.T) {
+	s, err := action.OpenSamples(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	all, err := s.Matrices(t.Context(), action.Scope{Abstraction: "gcd"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	languages := map[string]bool{}
+	for _, system := range all[0].Clusters[0].Systems {
+		languages[all[0].Systems[system].Language] = true
+	}
+	if len(languages) != 4 {
+		t.Errorf("the largest cluster has the languages %v", languages)
+	}
+}
+
 func TestSampleObservationsAreCurrent(t *testing.T) {
-	if _, err := exec.LookPath(cmp.Or(os.Getenv("SRMLAB_PYTHON"), "python3")); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatalf("recording the samples needs Python: %v", err)
+	for _, f := range runner.Survey(t.Context()) {
+		if !f.Usable && os.Getenv("CI") == "true" {
+			t.Fatalf("recording the samples needs %s: %s", f.Name, f.Advice)
 		}
-		t.Skipf("recording the samples needs Python: %v", err)
+		if !f.Usable {
+			t.Skipf("recording the samples needs %s: %s", f.Name, f.Advice)
+		}
 	}
 	recorded, err := action.RecordSamples(t.Context())
 	if err != nil {
