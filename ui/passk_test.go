@@ -59,7 +59,7 @@ func TestPassAtKIsUndefinedBelowKSamples(t *testing.T) {
 	l := increments(t)
 	l.write("s.jsonl", sampleLines("P/0", wrong, "P/0", wrong, "P/0", broken,
 		"P/1", right, "P/1", right, "P/1", wrong, "P/1", wrong, "P/1", broken))
-	l.wantEstimates([]string{"eval", "s.jsonl", "--problems", "p.jsonl"}, "pass@1 0.2 over 2 of 3")
+	l.wantEstimates([]string{"eval", "s.jsonl", "--problems", "p.jsonl"}, "s pass@1 0.2 over 2 of 3")
 	l.wantEstimates([]string{"passk", "s.srh", "-a", "P/0", "--k", "10"}, "pass@10 undefined over 0 of 1")
 	l.wantEstimates([]string{"passk", "s.srh", "-a", "P/1", "--k", "2"}, "pass@2 0.7 over 1 of 1")
 	l.wantEstimates([]string{"passk", "s.srh", "--k", "1,5"}, "pass@1 0.2 over 2 of 3", "pass@5 1 over 1 of 3")
