@@ -33,6 +33,8 @@ type reply struct {
 	PeakKB int64 `json:"peak_kb"`
 	// Spent asks for a new harness.
 	Spent bool
+	// Ahead answers the first few of the sheets that the request offered.
+	Ahead []reply
 }
 
 // Compile does nothing: a harness that needs no batches compiles in Run.
@@ -40,14 +42,20 @@ func (w *harness) Compile(context.Context, []Build) error { return nil }
 
 // Run returns a result for each row. An error means that nothing was observed.
 func (w *harness) Run(ctx context.Context, job Job) ([]cube.Result, error) {
+	rows, _, err := w.runAhead(ctx, job, nil)
+	return rows, err
+}
+
+// runAhead is Run that also offers later sheets, and returns the replies to those that were taken.
+func (w *harness) runAhead(ctx context.Context, job Job, ahead [][]wireRow) ([]cube.Result, []reply, error) {
 	fresh := w.process == nil
 	if fresh {
 		if err := w.start(ctx); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	wall := 3*job.Timeout + 2*time.Second
-	req := request{Rows: job.Stimulus.rows, Seed: job.Seed, CPUSeconds: job.Timeout.Seconds(), WallSeconds: wall.Seconds()}
+	req := request{Rows: job.Stimulus.rows, Seed: job.Seed, CPUSeconds: job.Timeout.Seconds(), WallSeconds: wall.Seconds(), Ahead: ahead}
 	if w.source == nil || *w.source != job.Source {
 		w.source, req.Source = &job.Source, &job.Source
 	}
@@ -58,20 +66,20 @@ func (w *harness) Run(ctx context.Context, job Job) ([]cube.Result, error) {
 		state, stderr := w.stop()
 		switch {
 		case ctx.Err() != nil:
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			return ended(nil, value.Output{Outcome: value.Timeout}, len(req.Rows)), nil
+			return ended(nil, value.Output{Outcome: value.Timeout}, len(req.Rows)), nil, nil
 		case err != nil && !fresh:
 			// Something else may have ended a used harness, so the subject is not blamed yet.
-			return w.Run(ctx, job)
+			return w.runAhead(ctx, job, nil)
 		case err != nil && state.Exited() && stderr != "":
-			return nil, fmt.Errorf("the harness failed: %s", stderr)
+			return nil, nil, fmt.Errorf("the harness failed: %s", stderr)
 		case err != nil:
 			crash := value.Output{Outcome: value.Crash, Text: "it ended its harness"}
-			return ended(nil, crash, len(req.Rows)), nil //nolint:nilerr // the failure is the observation
+			return ended(nil, crash, len(req.Rows)), nil, nil //nolint:nilerr // the failure is the observation
 		}
 	}
-	return answer.results(len(req.Rows)), nil
+	return answer.results(len(req.Rows)), answer.Ahead[:min(len(answer.Ahead), len(ahead))], nil
 }
 
 func (w *harness) start(ctx context.Context) (err error) {

@@ -37,7 +37,7 @@ func findPython(ctx context.Context, name string) (Runtime, error) {
 		return Runtime{}, fmt.Errorf("%s is %s", name, found.Runtime)
 	}
 	args := []string{"-s", "-u", "-B", "-X", "utf8", "-c", pythonFile("boot")}
-	for _, module := range []string{"adapt", "capture", "actuate", "serve"} {
+	for _, module := range []string{"adapt", "capture", "actuate", "printed", "purity", "resident", "serve"} {
 		args = append(args, module, pythonFile(module))
 	}
 	program := sandbox.Program{
@@ -46,6 +46,8 @@ func findPython(ctx context.Context, name string) (Runtime, error) {
 	}
 	return Runtime{
 		Path: found.Path, Version: found.Runtime + ", hash seed 0", Batch: 1,
-		Worker: func(box sandbox.Sandbox) Worker { return &harness{program: program, sandbox: box} },
+		Worker: func(box sandbox.Sandbox) Worker {
+			return &lookahead{harness: harness{program: program, sandbox: box}}
+		},
 	}, nil
 }

@@ -18,6 +18,8 @@ type request struct {
 	Seed        int       `json:"seed"`
 	CPUSeconds  float64   `json:"cpu_seconds"`
 	WallSeconds float64   `json:"wall_seconds"`
+	// Ahead offers the sheets that are likely to come next, which a harness may ignore.
+	Ahead [][]wireRow `json:"ahead,omitempty"`
 }
 
 type wireRow struct {

@@ -1,7 +1,8 @@
-"""Runs one sheet on one system, in a process of its own that then exits."""
+"""Runs one sheet on one system."""
 
 from __future__ import annotations
 
+import marshal
 import math
 import os
 import random
@@ -9,7 +10,8 @@ import resource
 import signal
 import sys
 import types
-from json import dumps, loads
+import warnings
+from json import JSONDecoder, dumps
 from os import _exit, getpid, write
 from signal import setitimer
 from time import process_time
@@ -54,6 +56,27 @@ def frozen(x: Any) -> Any:
     return frozenset(x) if isinstance(x, set) else x
 
 
+read_literal = JSONDecoder(object_hook=revive).decode
+
+
+def compiled(source: str, name: str = "subject.py") -> types.CodeType | str:
+    """Return the code, or why there is none."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return compile(source, name, "exec", dont_inherit=True)
+    except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
+        return f"{type(error).__name__}: {error}"
+
+
+def image(x: Any) -> bytes | None:
+    """Return bytes that are equal only for equal values, much faster than capturing, or None."""
+    try:
+        return marshal.dumps(x)
+    except (ValueError, MemoryError):
+        return None
+
+
 class Failed:
     """Stands in the cell of a call that threw. Using it throws the same again."""
 
@@ -62,12 +85,11 @@ class Failed:
 
 
 class Actuation:
-    """The state of one sheet as it runs."""
+    """The state of one sheet as it runs. A subclass says where its results go."""
 
-    def __init__(self, rows: list[Row], cpu_seconds: float, report: int) -> None:
+    def __init__(self, rows: list[Row], cpu_seconds: float) -> None:
         self.rows = rows
         self.remaining = cpu_seconds
-        self.report = report
         self.pid = getpid()
         self.module = types.ModuleType("subject")
         self.cells: dict[str, Any] = {}
@@ -98,9 +120,11 @@ class Actuation:
                 self.end("timeout", "")
 
     def send(self, result: Row) -> None:
-        data = dumps(result).encode() + b"\n"
-        while data:
-            data = data[write(self.report, data) :]
+        raise NotImplementedError
+
+    def mark(self) -> None:
+        """Separate what the next row prints."""
+        raise NotImplementedError
 
     def end(self, outcome: str, text: str) -> NoReturn:
         self.send({"outcome": outcome, "value": text})
@@ -117,14 +141,12 @@ class Actuation:
 
     def evaluate(self, cell: Row) -> Any:
         if cell["kind"] == "literal":
-            return loads(cell["text"], object_hook=revive)
+            return read_literal(cell["text"])
         if cell["kind"] == "reference":
             return self.lookup(cell["text"])
         if cell["kind"] == "script":
-            try:
-                return compile(cell["text"], "script.py", "exec", dont_inherit=True)
-            except (SyntaxError, ValueError) as error:
-                self.end("compile-error", describe(error))
+            script = compiled(cell["text"], "script.py")
+            return self.end("compile-error", script) if isinstance(script, str) else script
         if cell["kind"] != "expression":
             return None
         code = compile(cell["text"], cell["address"], "eval", dont_inherit=True)
@@ -174,18 +196,33 @@ class Actuation:
             method = getattr(target, spelling(target, operation) or operation)
         return method(*arguments)
 
+    def remember(self, cell: Row, x: Any) -> bytes | str:
+        """Return the image of a literal, whose text can be had again later, and the text of anything else."""
+        return (cell["kind"] == "literal" and image(x)) or self.capture(x)
+
+    def changes(self, remembered: list[tuple[Row, Any, bytes | str]]) -> str:
+        lines = []
+        for cell, x, before in remembered:
+            if isinstance(before, bytes):
+                if before == image(x):
+                    continue
+                before = self.capture(read_literal(cell["text"]))
+            if (now := self.capture(x)) != before:
+                lines.append(f"{cell['address']} = {now[:1000]}")
+        return "\n".join(lines)
+
     def perform(self, row: Row, result: Row) -> None:
         target, *arguments = self.inputs(row)
         mutable = [
-            (cell["address"], x, self.capture(x))
+            (cell, x, self.remember(cell, x))
             for cell, x in zip(row["arguments"], arguments)
             if type(x) not in (int, float, str, bool, bytes, type(None))
         ]
         try:
             returned = self.cells[row["address"]] = self.charged(self.call, row, target, arguments)
         finally:
-            after = [(address, before, self.capture(x)) for address, x, before in mutable]
-            result["changed"] = "\n".join(f"{address} = {now[:1000]}" for address, before, now in after if now != before)
+            if mutable and (changed := self.changes(mutable)):
+                result["changed"] = changed
         result.update(outcome="value", value=self.capture(returned))
 
     def failure(self, error: BaseException) -> Row:
@@ -194,9 +231,9 @@ class Actuation:
             self.end("crash", f"exit {code}")
         return {"outcome": "exception", "value": describe(error)}
 
-    def run(self, code: types.CodeType) -> None:
+    def run(self, code: types.CodeType, seed: int) -> None:
+        random.seed(seed)
         sys.modules["subject"] = self.module
-        marks = os.dup(1)  # before the subject can close it
         broken: Row | None = None
         try:
             self.charged(exec, code, vars(self.module))
@@ -204,7 +241,7 @@ class Actuation:
             broken = self.failure(error)
         for number, row in enumerate(self.rows):
             if number:
-                write(marks, ROW_MARK)
+                self.mark()
             result: Row = dict(broken or {})
             try:
                 if not broken:
@@ -216,6 +253,23 @@ class Actuation:
             self.send(result)
 
 
+class Alone(Actuation):
+    """A sheet in a process of its own, which reports each row at once in case it dies in the next."""
+
+    def __init__(self, rows: list[Row], cpu_seconds: float, report: int) -> None:
+        super().__init__(rows, cpu_seconds)
+        self.report = report
+        self.marks = os.dup(1)  # before the subject can close it
+
+    def send(self, result: Row) -> None:
+        data = dumps(result).encode() + b"\n"
+        while data:
+            data = data[write(self.report, data) :]
+
+    def mark(self) -> None:
+        write(self.marks, ROW_MARK)
+
+
 def actuate(code: types.CodeType, request: Row, report: int) -> NoReturn:
     """Write a line of JSON to the descriptor report for each row, then exit."""
     status = 70
@@ -223,8 +277,7 @@ def actuate(code: types.CodeType, request: Row, report: int) -> NoReturn:
         # The backstop for a subject that disarms the timer.
         seconds = math.ceil(request["cpu_seconds"]) + CAPTURE_SECONDS
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
-        random.seed(request["seed"])
-        Actuation(request["rows"], request["cpu_seconds"], report).run(code)
+        Alone(request["rows"], request["cpu_seconds"], report).run(code, request["seed"])
         status = 0
     finally:
         _exit(status)

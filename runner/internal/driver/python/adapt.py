@@ -25,6 +25,8 @@ def is_own(x: object, module: types.ModuleType) -> bool:
 def find_subject(module: types.ModuleType, name: str, operations: set[str]) -> Any:
     """Return the class, or else the module, that offers the most of the sheet's operations."""
     classes = {key: v for key, v in vars(module).items() if isinstance(v, type)}
+    if not classes:
+        return module
     named = [v for key, v in classes.items() if folded(key) == folded(name)]
     own = [v for v in reversed(classes.values()) if is_own(v, module)]
     if not named and not own:

@@ -7,8 +7,10 @@ import sys
 import types
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, repeat
 from json.encoder import encode_basestring_ascii as quote
+from math import isfinite
+from operator import is_
 from typing import Any
 
 # A part that is longer, deeper or larger than this is replaced by its digest.
@@ -49,6 +51,20 @@ def int_text(x: int) -> str:
     if int.bit_length(x) > MAX_INT_BITS:
         return cut(int.__format__(x, "x"), "int")
     return int.__repr__(x)
+
+
+def uniform_text(items: list[Any]) -> str:
+    """Return the text of ordinary ints, floats or strings without a call for each, or "" for other items."""
+    kind = type(items[0])
+    if not all(map(is_, map(type, items), repeat(kind))):
+        return ""
+    if kind is int and max(map(int.bit_length, items)) <= MAX_INT_BITS:
+        return ",".join(map(repr, items))
+    if kind is float and all(map(isfinite, items)):
+        return ",".join(map(repr, items))
+    if kind is str and max(map(len, items)) < MAX_TEXT // 16:
+        return ",".join(map(quote, items))
+    return ""
 
 
 class Encoder:
@@ -102,7 +118,7 @@ class Encoder:
     def items(self, values: Iterator[Any]) -> str:
         parts = []
         while chunk := list(islice(values, CHUNK)):
-            parts.append(",".join([self.text(v) for v in chunk]))
+            parts.append(uniform_text(chunk) or ",".join([self.text(v) for v in chunk]))
         return ",".join(parts)
 
     def pairs(self, pairs: Iterable[tuple[Any, Any]]) -> str:

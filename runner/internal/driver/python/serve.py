@@ -1,4 +1,4 @@
-"""A warm interpreter that forks once for each sheet. It never runs a subject's code itself."""
+"""A warm interpreter that hands each sheet to the resident or to a new fork. It never runs a subject's code itself."""
 
 from __future__ import annotations
 
@@ -10,14 +10,17 @@ import signal
 import sys
 import time
 import types
-import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import Any, BinaryIO, NoReturn
 
-from actuate import ROW_MARK, Row, actuate
+from actuate import Row, actuate, compiled
+from printed import Printed
+from purity import SUPPORTED, is_plain
+from resident import IMPURE, PAUSED, Mailbox, reside
 
 # Loaded once here rather than in every fork.
 PRELOADED = ("bisect", "collections", "copy", "functools", "heapq", "itertools", "operator", "string", "typing")
-MAX_PRINTED = 16 << 10
 MAX_REPORT = 64 << 20
 # A sheet may wait this many times as long as it has computed, for a busy machine.
 LOAD_ALLOWANCE = 30
@@ -27,26 +30,11 @@ FIRST_PATIENCE, LATER_PATIENCE = 240, 2
 ALL_CHILDREN = 0x40000000 if sys.platform == "linux" else 0
 
 
-class Printed:
-    """Collects the start of what each row prints, however much that is."""
+class Forked(BaseException):
+    """Unwinds a new fork to main, so that every subject starts equally deep in the stack."""
 
-    def __init__(self, rows: int) -> None:
-        self.rows = rows
-        self.texts = [b""]
-        self.held = b""
-
-    def feed(self, data: bytes, final: bool = False) -> None:
-        *ended, rest = (self.held + data).split(ROW_MARK, self.rows - len(self.texts))
-        split = len(rest) if final else max(0, len(rest) - len(ROW_MARK) + 1)
-        self.held = rest[split:]
-        for number, part in enumerate([*ended, rest[:split]]):
-            if number:
-                self.texts.append(b"")
-            self.texts[-1] += part[: MAX_PRINTED + 1 - len(self.texts[-1])]
-
-    def text(self, row: int) -> str:
-        data = self.texts[row] if row < len(self.texts) else b""
-        return data[:MAX_PRINTED].decode(errors="replace") + ("…" if len(data) > MAX_PRINTED else "")
+    def __init__(self, task: Callable[[], NoReturn]) -> None:
+        self.task = task
 
 
 def cpu_seconds(pid: int) -> float:
@@ -92,13 +80,9 @@ class Fork:
         self.report, report = os.pipe()
         self.pid = fork_patiently(server)
         if self.pid == 0:
-            signal.set_wakeup_fd(-1)
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             os.dup2(output, 1)
             os.dup2(output, 2)
-            for descriptor in (output, self.output, self.report, *server.private):
-                os.close(descriptor)
-            actuate(code, request, report)
+            server.leave(partial(actuate, code, request, report), output, self.output, self.report)
         os.close(output)
         os.close(report)
 
@@ -182,6 +166,37 @@ def left_something() -> bool:
     return True
 
 
+class Resident:
+    """The server's side of the long-lived fork."""
+
+    def __init__(self, server: Server) -> None:
+        self.mailbox = Mailbox()
+        self.source: str | None = None
+        requests, self.requests = os.pipe()
+        self.statuses, statuses = os.pipe()
+        self.pid = fork_patiently(server)
+        if self.pid == 0:
+            server.leave(partial(reside, requests, statuses, self.mailbox), self.requests, self.statuses)
+        os.close(requests)
+        os.close(statuses)
+
+    def ask(self, line: bytes) -> tuple[list[bytes], bytes]:
+        """Return the replies and the status, which is empty if it gave up. Pure code cannot wait, so no clock runs."""
+        try:
+            while line:
+                line = line[os.write(self.requests, line) :]
+        except BrokenPipeError:
+            return [], b""
+        status = os.read(self.statuses, 1)
+        return self.mailbox.take(), status
+
+    def close(self) -> None:
+        os.close(self.requests)
+        os.close(self.statuses)
+        os.waitpid(self.pid, 0)
+        self.mailbox.memory.close()
+
+
 class Server:
     """Answers each line of JSON on standard input with one on standard output."""
 
@@ -197,42 +212,79 @@ class Server:
         signal.set_wakeup_fd(waker, warn_on_full_buffer=False)
         self.private = (self.requests.fileno(), self.replies.fileno(), null, self.wakeup, waker)
         self.patience = FIRST_PATIENCE
-        self.code: types.CodeType | str = "no source was sent"
+        self.source = ""
+        self.code: types.CodeType | str | None = None
+        self.resident: Resident | None = None
+        self.may_be_pure = False
+        # The sheet at which the resident stopped.
+        self.declined: list[Row] | None = None
 
-    def send(self, reply: Row) -> None:
-        self.replies.write(json.dumps(reply).encode() + b"\n")
+    def leave(self, task: Callable[[], NoReturn], *descriptors: int) -> NoReturn:
+        """In a new fork, drop what is the server's and turn to task."""
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        for descriptor in (*descriptors, *self.private):
+            os.close(descriptor)
+        raise Forked(task)
+
+    def dismiss(self) -> None:
+        if self.resident:
+            self.resident.close()
+            self.resident = None
+
+    def ask_resident(self, request: Row, line: bytes) -> list[bytes]:
+        """Return replies to as many of the request's sheets as need no fork."""
+        if not self.may_be_pure or request["rows"] == self.declined or not is_plain(request["rows"]):
+            return []
+        resident = self.resident = self.resident or Resident(self)
+        if resident.source is not self.source and "source" not in request:
+            line = json.dumps({**request, "source": self.source}).encode() + b"\n"
+        resident.source = self.source
+        replies, status = resident.ask(line)
+        self.may_be_pure = status != IMPURE
+        sheets = [request["rows"], *request.get("ahead", ()), None]
+        self.declined = None if status == PAUSED else sheets[len(replies)]
+        if not status:
+            self.dismiss()
+        return replies
+
+    def answer(self, line: bytes) -> bytes:
+        request = json.loads(line)
+        if "source" in request:
+            self.source, self.code, self.may_be_pure, self.declined = request["source"], None, SUPPORTED, None
+        if replies := self.ask_resident(request, line):
+            return replies[0][:-1] + b',"ahead":[' + b",".join(replies[1:]) + b"]}"
+        self.code = self.code or compiled(self.source)
+        if isinstance(self.code, str):
+            reply = {"rows": [{"outcome": "compile-error", "value": self.code}]}
+            return json.dumps({**reply, "ahead": [reply] * len(request.get("ahead", ()))}).encode()
+        self.dismiss()  # unchecked code never runs beside it
+        return json.dumps(Fork(self, self.code, request).reply()).encode()
+
+    def send(self, reply: bytes) -> None:
+        self.replies.write(reply + b"\n")
         self.replies.flush()
 
-    def load(self, source: str) -> None:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                self.code = compile(source, "subject.py", "exec", dont_inherit=True)
-        except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
-            self.code = f"{type(error).__name__}: {error}"
-
     def serve(self) -> None:
-        self.send({"rows": []})
+        self.send(b'{"rows":[]}')
         for line in self.requests:
-            request = json.loads(line)
-            if "source" in request:
-                self.load(request["source"])
-            if isinstance(self.code, str):
-                self.send({"rows": [{"outcome": "compile-error", "value": self.code}]})
-            else:
-                self.send(Fork(self, self.code, request).reply())
+            self.send(self.answer(line))
 
 
 def main() -> None:
     for name in PRELOADED:
         __import__(name)
+    names = sys.argv[1::2]
     del sys.argv[1:]
-    for name in ("adapt", "capture", "actuate", "serve"):
+    for name in names:
         del sys.modules[name]  # a subject may have modules of these names
     server = Server()
     gc.freeze()
+    task: Callable[[], NoReturn] = end_everything
     try:
         server.serve()
+    except Forked as forked:
+        task = forked.task
     except BrokenPipeError:
         pass
-    end_everything()
+    task()

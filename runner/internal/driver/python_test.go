@@ -1,0 +1,137 @@
+//go:build linux
+
+package driver
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"srmlab/cube"
+	"srmlab/cube/sheet"
+	"srmlab/runner/internal/sandbox"
+)
+
+func pythonWorker(t testing.TB) *lookahead {
+	t.Helper()
+	box, err := sandbox.Strongest()
+	var python Runtime
+	if err == nil {
+		python, err = Find(t.Context(), "python", "")
+	}
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skipf("this test needs Python and Landlock: %v", err)
+	}
+	w := python.Worker(box).(*lookahead)
+	t.Cleanup(w.Close)
+	return w
+}
+
+// callTwice returns a sheet that calls f on a literal, and again on the same object.
+func callTwice(t testing.TB, literal string) Stimulus {
+	t.Helper()
+	s, err := Prepare(sheet.Sheet{
+		{Operation: "f", Arguments: []sheet.Cell{{Kind: sheet.Literal, Text: literal}}},
+		{Operation: "f", Arguments: []sheet.Cell{{Kind: sheet.Reference, Text: "D1"}}},
+	}, "python")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// observePython runs a source on a few sheets, and reports whether any was answered ahead, which no fork does.
+func observePython(t *testing.T, w *lookahead, source string) (all []cube.Result, resident bool) {
+	t.Helper()
+	b := Build{Source: source}
+	for _, literal := range []string{"[3,1,2]", "[]", `["b","a"]`, "[3,1,2]", "[0.5,NaN]"} {
+		b.Stimuli = append(b.Stimuli, callTwice(t, literal))
+	}
+	if err := w.Compile(t.Context(), []Build{b}); err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range b.Stimuli {
+		rows, err := w.Run(t.Context(), Job{Source: source, Stimulus: s, Seed: 7, Timeout: 300 * time.Millisecond})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, row := range rows {
+			row.Time, row.PeakKB = 0, 0
+			all = append(all, row)
+		}
+		resident = resident || len(w.answers) > 0
+	}
+	return all, resident
+}
+
+func TestPythonsResidentAgreesWithForks(t *testing.T) {
+	w := pythonWorker(t)
+	for _, source := range []string{
+		"from typing import List\ndef f(xs: List[int]): return sorted(xs)",
+		"def f(xs): return xs.pop()",
+		"def f(xs, seen=[]):\n seen.append(xs)\n return len(seen)",
+		"n = 0\ndef f(xs):\n global n\n n += 1\n return n",
+		"import functools\n@functools.lru_cache(None)\ndef g(n):\n print(n)\ndef f(xs): g(1)",
+		"import random\nx = random.random()\ndef f(xs): return x, random.random()",
+		"print('loading')\ndef f(xs): print(xs, 'é', '{:>9}'.format(1), 'x' * 20000 * len(xs))",
+		"def f(xs): print('\\ud800')",
+		"def f(xs): return list({'ant', 'bee', 'cat', *map(str, xs)}), [x for x in {8, 16, 0, 24, 32}]",
+		"def f(xs):\n try: return 1 + f(xs)\n except RecursionError: return 0",
+		"def f(xs): return len(xs) < 9 and f(sorted(xs))",
+		"def f(xs): return (x for x in xs), f, map(str, xs)",
+		"import hashlib\ndef f(xs): return hashlib.md5(str(xs).encode()).hexdigest()",
+		"x = 1 / 0",
+		// The resident gives up on the empty list.
+		"def f(xs):\n print('before')\n while not xs: pass",
+		"def f(xs): return len(xs) or sum(range(3_000_000))",
+		"def f(xs): return len(xs) or bytes(1 << 31)",
+		"def f(xs):\n if not xs: raise SystemExit(3)",
+		"import re\ndef f(xs): return len(xs) or re.findall('[[a]', 'a')",
+		"def f(xs):\n global x\n x = xs or type('A', (), {'__del__': lambda _: print('late')})()",
+	} {
+		got, resident := observePython(t, w, source)
+		want, unforked := observePython(t, w, source+"\nopen")
+		if !resident || unforked {
+			t.Errorf("%s\nran in the resident: %t, and with open: %t", source, resident, unforked)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s\ngave %.2000s\nbut forks gave %.2000s", source, fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
+		}
+	}
+}
+
+func TestPythonThatCouldShareStateIsForked(t *testing.T) {
+	w := pythonWorker(t)
+	for _, source := range []string{
+		"import math\nmath.pi = 3", "import math\ndel math.pi", "import os", "from math import *", "from random import _inst",
+		"import sys\nsys.path", "import typing\ntyping.sys", "from operator import attrgetter", "__builtins__", "len.__self__",
+		"getattr", "eval", "globals", "vars", "id", "class A: pass", "def g(): yield", "async def g(): pass",
+		"g = lambda: [open for _ in 'a']", "(x for x in 'a').gi_frame", "import copy\ntype",
+		"'{0.real}'.format(1)", "s = '{}'\ns.format(1)", "g = lambda s: (s or '{}').format(1)",
+	} {
+		if _, resident := observePython(t, w, "def f(xs): pass\n"+source); resident {
+			t.Errorf("%s\nran in the resident", source)
+		}
+	}
+}
+
+func TestAnswersAheadBelongToTheirJobs(t *testing.T) {
+	const source = "import random\ndef f(x): return x, random.randrange(1000)"
+	announced, plain := pythonWorker(t), pythonWorker(t)
+	stimuli := []Stimulus{callTwice(t, "0"), callTwice(t, "1"), callTwice(t, "2"), callTwice(t, "3"), callTwice(t, "4")}
+	if err := announced.Compile(t.Context(), []Build{{source, stimuli[:4]}}); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct{ stimulus, seed int }{{0, 1}, {2, 1}, {4, 1}, {1, 1}, {3, 2}, {0, 1}, {3, 1}} {
+		job := Job{Source: source, Stimulus: stimuli[step.stimulus], Seed: step.seed, Timeout: time.Second}
+		got, err := announced.Run(t.Context(), job)
+		want, plainErr := plain.Run(t.Context(), job)
+		if err != nil || plainErr != nil || got[0].Output != want[0].Output {
+			t.Errorf("%+v gave %v (%v), want %v (%v)", step, got, err, want, plainErr)
+		}
+	}
+}
