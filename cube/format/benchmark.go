@@ -120,6 +120,9 @@ func (im *importer) task(p posed) (*task, error) {
 		var s *suite
 		if s, err = readSuite(p.problem, signature); err == nil {
 			t.study.Tests, t.closing = s.tests, s.closing
+			if s.broken {
+				im.warn("%s: line %d: the tests of %s have a syntax error, so they stay one script, which no sample is likely to pass", p.file.shown, p.line, p.id)
+			}
 		}
 	}
 	buggy, _ := object{fields: p.fields}.text("buggy_solution") // one that is no text is no program

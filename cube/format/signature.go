@@ -29,20 +29,24 @@ type parameter struct {
 // endings complete a prompt that stops at the start of a function's body.
 var endings = map[string]string{"python": "\n    pass\n", "java": "\n}}\n", "javascript": "\n}\n", "go": "\n}\n"}
 
-// readSignature finds the entry point or, if the problem names none, the prompt's last function.
+// readSignature finds the entry point, if need be in another letter case, or the
+// prompt's last function where the problem names none.
 func readSignature(p *problem) (prototype, error) {
 	root, err := syntax.Parse(p.language, p.prompt+cmp.Or(p.canonical, endings[p.language]))
 	if err != nil {
 		return prototype{}, err
 	}
-	found := prototype{name: p.entry}
+	found, exact := prototype{name: p.entry}, false
 	for n := range root.All() {
 		name := n.Field("name").Text
 		if n.Kind == "variable_declarator" {
 			n = n.Field("value")
 		}
-		if isFunction(n) && name != "" && (name == p.entry || p.entry == "" && n.Start < len(p.prompt)) {
-			found = signatureOf(name, n, p.language)
+		if !isFunction(n) || name == "" {
+			continue
+		}
+		if name == p.entry || !exact && strings.EqualFold(name, p.entry) || p.entry == "" && n.Start < len(p.prompt) {
+			found, exact = signatureOf(name, n, p.language), name == p.entry
 		}
 	}
 	if !sheet.IsName(found.name) {

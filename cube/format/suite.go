@@ -23,7 +23,9 @@ type suite struct {
 	tests     []cube.Test
 	// closing is what the test program adds to a completion to make it whole.
 	closing string
-	named   map[string]sheet.Sheet
+	// broken is set where the test program has a syntax error.
+	broken bool
+	named  map[string]sheet.Sheet
 }
 
 // comparison is an assertion that a call on literals returns a literal.
@@ -35,11 +37,12 @@ type comparison struct {
 
 func readSuite(p *problem, signature prototype) (*suite, error) {
 	s := &suite{problem: p, signature: signature, named: map[string]sheet.Sheet{}}
-	if strings.TrimSpace(p.tests) == "" {
-		return nil, errors.New("its tests are empty")
-	}
 	read := map[string]func() error{"python": s.readPython, "java": s.readJava, "javascript": s.readJavaScript, "go": s.readGo}
-	return s, read[p.language]()
+	err := read[p.language]()
+	if err == nil && len(s.tests) == 0 {
+		err = errors.New("its tests are empty")
+	}
+	return s, err
 }
 
 // addCall adds a sheet, unless an equal call already expects something else.

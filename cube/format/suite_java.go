@@ -28,7 +28,7 @@ func (s *suite) readJava() error {
 	block := class.Children[at].Field("body")
 	// An empty main stays, so that a completion with its own is refused as the harness refuses it.
 	s.closing = program[len(s.prompt):block.Start] + "{}" + program[block.End:]
-	if block.Broken {
+	if s.broken = block.Broken; s.broken {
 		s.addScript("main", block.Text)
 		return nil
 	}
@@ -105,6 +105,9 @@ func isJavaOf(n, declared syntax.Node) bool {
 	}
 	class, inner := declared.Child(0).Text, declared.Child(1).Children
 	items := n.Field("arguments").Children
+	if n.Kind == "cast_expression" {
+		return isJavaOf(n.Field("value"), declared)
+	}
 	if n.Kind == "object_creation_expression" {
 		created := n.Field("type").Child(0).Text
 		fits := created == class || strings.HasSuffix(created, class) && slices.Contains([]string{"List", "Set", "Map"}, class)

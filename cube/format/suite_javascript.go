@@ -15,7 +15,7 @@ func (s *suite) readJavaScript() error {
 	if err != nil {
 		return err
 	}
-	if root.Broken {
+	if s.broken = root.Broken; s.broken {
 		s.addScript("the tests", s.problem.tests)
 		return nil
 	}

@@ -28,7 +28,7 @@ func (s *suite) readPython() error {
 		}
 	}
 	parameters := check.Field("parameters").Children
-	switch {
+	switch s.broken = root.Broken; {
 	case !root.Broken && check.Kind == "":
 		s.addPython(root.Children, s.entry, source, "", "")
 	case root.Broken || len(parameters) != 1 || parameters[0].Kind != "identifier" || slices.ContainsFunc(around, func(n syntax.Node) bool { return !isPythonSetUp(n) }):
@@ -58,13 +58,8 @@ func (s *suite) addPython(statements []syntax.Node, candidate, source, head, tai
 		statements: statements,
 		variables:  variables,
 		compare: func(n syntax.Node) (comparison, bool) {
-			test := n.Child(0).Bare()
-			if n.Kind != "assert_statement" || test.Kind != "comparison_operator" || len(test.Children) != 2 || test.Field("operators").Text != "==" || variables[candidate] {
-				return comparison{}, false
-			}
-			c, ok := compared(test.Child(0), test.Child(1), candidate, pythonLiteral)
-			c.comparator = "python"
-			return c, ok
+			c, ok := pythonComparison(n, candidate)
+			return c, ok && !variables[candidate]
 		},
 		asserts: func(n syntax.Node) bool {
 			return !isPythonSetUp(n) && (mentions(n, candidate) || holds(n, func(n syntax.Node) bool {
@@ -84,6 +79,16 @@ func (s *suite) addPython(statements []syntax.Node, candidate, source, head, tai
 			return code + tail
 		},
 	})
+}
+
+func pythonComparison(statement syntax.Node, candidate string) (c comparison, ok bool) {
+	test := statement.Child(0).Bare()
+	if statement.Kind != "assert_statement" || test.Kind != "comparison_operator" || len(test.Children) != 2 || test.Field("operators").Text != "==" {
+		return c, false
+	}
+	c, ok = compared(test.Child(0), test.Child(1), candidate, pythonLiteral)
+	c.comparator = "python"
+	return c, ok
 }
 
 var pythonCollections = map[string]value.Kind{"list": value.List, "tuple": value.Tuple, "set": value.Set}
