@@ -14,6 +14,8 @@ func TestPythonConforms(t *testing.T) {
 
 var pythonCases = []conformanceCase{
 	{"input", []trial{{"f -", "!EOFError*"}}},
+	{"hash seed", []trial{{"f -", "0"}}},
+	{"seeded scripts", []trial{{"script 0", "true"}, {"script 0", "true"}}},
 	{"expressions and helpers", []trial{{"create helper:Node =2*3 ; f - A1", `Node{"x":6} ; 6`}}},
 }
 
@@ -70,6 +72,8 @@ def remove(path): return succeeds(lambda: os.remove(path))
 def connect(port): return succeeds(lambda: socket.socket().connect(('127.0.0.1', port)))`},
 	"killing the parent": {source: "import os\ndef f():\n os.kill(os.getppid(), 9)\n return 1"},
 
+	"hash seed":               {source: "import sys\ndef f(): return sys.flags.hash_randomization"},
+	"seeded scripts":          {source: "import random", scripts: []string{"assert random.random() == random.Random(1).random()"}},
 	"input":                   {source: "def f(): return input()"},
 	"expressions and helpers": {source: "class Node:\n def __init__(self, x): self.x = x\ndef f(node): return node.x"},
 }

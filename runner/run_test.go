@@ -78,6 +78,21 @@ func growAtRandom(t *testing.T, files study, final Options, random *rand.Rand) (
 	return outputs(t, c), executed
 }
 
+func TestLoadChangesNoResult(t *testing.T) {
+	needArena(t)
+	files := study{"calls.txt": "f(3000000)"}
+	for i := range 20 {
+		files[fmt.Sprintf("systems/s%d.py", i)] = fmt.Sprintln("def f(n): return sum(range(n)) #", i)
+	}
+	for _, jobs := range []int{1, 16} {
+		c := newCube(t, files)
+		mustRun(t, c, Options{Jobs: jobs})
+		if got := outputs(t, c); !slices.Equal(slices.Collect(maps.Values(got)), slices.Repeat([]string{"4499998500000"}, 20)) {
+			t.Errorf("%d jobs gave %v", jobs, got)
+		}
+	}
+}
+
 func TestCancellingKeepsWhatWasCounted(t *testing.T) {
 	t.Parallel()
 	needArena(t)
