@@ -2,9 +2,53 @@ package driver
 
 import (
 	"context"
-	"errors"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"srmlab/runner/internal/sandbox"
 )
 
-func findJavaScript(context.Context, string) (Runtime, error) {
-	return Runtime{}, errors.New("there is no driver")
+//go:embed javascript/*.js
+var javaScriptHarness embed.FS
+
+func javaScriptFile(name string) string {
+	text, _ := javaScriptHarness.ReadFile("javascript/" + name + ".js") // embedded above
+	return string(text)
+}
+
+// findJavaScript asks Node where it really is, which also resolves the shim of
+// a version manager.
+func findJavaScript(ctx context.Context, name string) (Runtime, error) {
+	const probe = `JSON.stringify({path: process.execPath, version: process.versions.node, major: parseInt(process.versions.node)})`
+	out, err := exec.CommandContext(ctx, name, "-p", probe).Output()
+	var found struct {
+		Path, Version string
+		Major         int
+	}
+	if err == nil {
+		err = json.Unmarshal(out, &found)
+	}
+	if err != nil {
+		return Runtime{}, fmt.Errorf("%s cannot be run (%w)", name, err)
+	}
+	if found.Major < 18 {
+		return Runtime{}, fmt.Errorf("%s is Node.js %s", name, found.Version)
+	}
+	args := []string{"--v8-pool-size=1", "-e", javaScriptFile("boot"), "serve"}
+	for _, module := range []string{"actuate", "adapt", "capture", "clock", "execute", "realm", "serve", "wire"} {
+		args = append(args, module, javaScriptFile(module))
+	}
+	program := sandbox.Program{
+		Path: found.Path, Args: args, Memory: MemoryLimit, Reserves: true,
+		Readable: []string{found.Path, filepath.Join(found.Path, "..", "..", "lib")},
+		// OpenSSL would stop Node over a configuration file that the sandbox hides.
+		Env: []string{"OPENSSL_CONF=/dev/null", "MALLOC_ARENA_MAX=2", "UV_USE_IO_URING=0"},
+	}
+	return Runtime{
+		Path: found.Path, Version: "Node.js " + found.Version, Batch: 1,
+		Worker: func(box sandbox.Sandbox) Worker { return &harness{program: program, sandbox: box} },
+	}, nil
 }

@@ -1,0 +1,18 @@
+package srmlab;
+
+import java.io.IOException;
+import java.util.Arrays;
+
+/** Starts one of the two harnesses. The arguments are its name and the class path. */
+final class Main {
+    private Main() {}
+
+    public static void main(String[] args) throws ReflectiveOperationException, IOException, InterruptedException {
+        String[] classPath = Arrays.copyOfRange(args, 1, args.length);
+        if (args[0].equals("Builder")) {
+            Builder.start(classPath);
+        } else {
+            Executor.start(classPath);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package srmlab;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import javax.tools.SimpleJavaFileObject;
+
+/**
+ * One file for javac: a system's source, or a snippet beside it. Systems share a task by each
+ * borrowing a package of its own. Their class files get the declared package back.
+ */
+final class Unit extends SimpleJavaFileObject {
+    static final String BORROWED = "srmlab$package";
+
+    /** The unit of the system, which is this one unless it is a snippet. */
+    final Unit system;
+    final List<Unit> snippets = new ArrayList<>();
+    /** The names of the top-level classes, in the order of the source. */
+    final List<String> types = new ArrayList<>();
+    String text;
+    String declared = "";
+    /** The package that it is compiled in. */
+    String home = "";
+    /** Lines that come before the user's text. */
+    int preamble;
+    String error;
+    private final Map<String, byte[]> classes = new LinkedHashMap<>();
+
+    Unit(Unit system, String text) {
+        super(URI.create("memory:/Subject.java"), Kind.SOURCE);
+        this.system = system == null ? this : system;
+        this.text = text;
+    }
+
+    @Override
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+        return text;
+    }
+
+    /** A public class needs no file of its name. */
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind kind) {
+        return kind == Kind.SOURCE && !simpleName.endsWith("-info");
+    }
+
+    boolean isAlive() {
+        return error == null && system.error == null;
+    }
+
+    void fail(String message) {
+        if (error == null) {
+            error = restored(message).replace("package " + system.home, "package " + system.declared);
+        }
+    }
+
+    private String restored(String s) {
+        String from = system.home;
+        String to = system.declared;
+        if (from.equals(to) || !s.contains(from)) {
+            return s;
+        }
+        return s.replace(from + "/", to.isEmpty() ? "" : to.replace('.', '/') + "/").replace(from + ".", to.isEmpty() ? "" : to + ".");
+    }
+
+    void add(String name, byte[] file) throws IOException {
+        classes.put(restored(name), system.home.equals(system.declared) ? file : restored(file));
+    }
+
+    /** Rewrites the names in a class file's constant pool. Nothing else in it refers to them, or to offsets. */
+    private byte[] restored(byte[] file) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(file.length);
+        DataOutputStream out = new DataOutputStream(bytes);
+        ByteBuffer in = ByteBuffer.wrap(file);
+        int copied = 0;
+        int at = 10;
+        for (int i = 1, count = in.getChar(8); i < count; i++) {
+            int tag = file[at++];
+            if (tag == 1) {
+                int length = in.getChar(at);
+                if (new String(file, at + 2, length, StandardCharsets.ISO_8859_1).contains(BORROWED)) {
+                    out.write(file, copied, at - copied);
+                    out.writeUTF(restored(new String(file, at + 2, length, StandardCharsets.UTF_8)));
+                    copied = at + 2 + length;
+                }
+                at += 2 + length;
+                continue;
+            }
+            i += tag == 5 || tag == 6 ? 1 : 0; // a long or double takes two slots
+            at += switch (tag) {
+                case 5, 6 -> 8;
+                case 15 -> 3;
+                case 7, 8, 16, 19, 20 -> 2;
+                default -> 4;
+            };
+        }
+        out.write(file, copied, file.length - copied);
+        return bytes.toByteArray();
+    }
+
+    String json() {
+        if (!isAlive()) {
+            return "{\"error\":" + Json.quote(system.error != null ? system.error : error) + "}";
+        }
+        String prefix = system.declared.isEmpty() ? "" : system.declared + ".";
+        List<String> names = new ArrayList<>(types.stream().map(type -> prefix + type).filter(classes::containsKey).toList());
+        names.addAll(classes.keySet().stream().filter(name -> !names.contains(name)).sorted().toList());
+        StringJoiner files = new StringJoiner(",", "[", "]");
+        for (String name : names) {
+            files.add("{\"name\":" + Json.quote(name) + ",\"bytes\":\"" + Base64.getEncoder().encodeToString(classes.get(name)) + "\"}");
+        }
+        StringJoiner others = new StringJoiner(",", "[", "]");
+        snippets.forEach(snippet -> others.add(snippet.json()));
+        return "{\"classes\":" + files + ",\"snippets\":" + others + "}";
+    }
+}

@@ -1,0 +1,121 @@
+package driver
+
+import (
+	"context"
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"srmlab/runner/internal/sandbox"
+)
+
+//go:embed java/*.java
+var javaHarness embed.FS
+
+// javaRole is a main class of the harness with its JVM's options.
+type javaRole struct {
+	class   string
+	memory  uint64
+	options []string
+}
+
+var (
+	// javac's work is too varied for the optimising compiler to repay its cost.
+	javaBuilder  = javaRole{"Builder", 2 * MemoryLimit, []string{"-Xms256m", "-Xmn192m", "-Xmx1g", "-XX:TieredStopAtLevel=1"}}
+	javaExecutor = javaRole{"Executor", MemoryLimit, []string{"-Xms512m", "-Xmx512m", "-XX:-OmitStackTraceInFastThrow"}}
+)
+
+// javaOptions make a JVM quiet, and the same on every machine.
+var javaOptions = []string{
+	"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=2", "-XX:-UseContainerSupport",
+	"-XX:-UsePerfData", "-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xshare:auto",
+	"-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Djava.io.tmpdir=.",
+	"-Djava.awt.headless=true", "-Djava.security.manager=disallow", "-Djdk.reflect.useNativeAccessorOnly=true",
+}
+
+// javaManifest opens the JDK to the harness. Options that did so would slow the JVM's start.
+const javaManifest = "Add-Opens: java.base/java.io java.base/java.lang java.base/java.util\n" +
+	"Add-Exports: java.management/sun.management\nMain-Class: srmlab.Main\n"
+
+// javaDescriptors moves the protocol out of a subject's way, which Java cannot do
+// itself. The JVM's own complaints then arrive as printed text.
+const javaDescriptors = `exec "$@" 3<&0 4>&1 2>&1 </dev/null`
+
+// program returns how to start a JVM, and compiles the harness if no run has yet.
+func (j *jdk) program(ctx context.Context, role javaRole) (sandbox.Program, error) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	if j.harness == "" {
+		folder, err := j.cachedHarness(ctx)
+		if err != nil {
+			return sandbox.Program{}, fmt.Errorf("the Java harness cannot be built: %w", err)
+		}
+		j.harness = folder
+	}
+	return sandbox.Program{
+		Path: "/bin/sh", Env: []string{"MALLOC_ARENA_MAX=2"}, Readable: append(j.readable(), j.harness), Memory: role.memory, Reserves: true,
+		Args: slices.Concat([]string{"-c", javaDescriptors, "sh", j.tool("java")}, javaOptions, role.options,
+			[]string{"-jar", filepath.Join(j.harness, "harness.jar"), role.class}, j.classPath),
+	}, nil
+}
+
+func (j *jdk) cachedHarness(ctx context.Context) (string, error) {
+	sources, _ := fs.Glob(javaHarness, "java/*.java") // the pattern is well formed
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q %q %q", j.home, j.version, javaManifest)
+	for _, name := range sources {
+		text, _ := javaHarness.ReadFile(name) // embedded above
+		sum.Write(text)
+	}
+	cache, err := os.UserCacheDir()
+	if err == nil {
+		cache = filepath.Join(cache, "srmlab")
+		err = os.MkdirAll(cache, 0o700)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w; name a folder that you can write in XDG_CACHE_HOME", err)
+	}
+	folder := filepath.Join(cache, fmt.Sprintf("java-%.12x", sum.Sum(nil)))
+	if _, err := os.Stat(folder); err == nil {
+		return folder, nil
+	}
+	draft, err := os.MkdirTemp(cache, "draft-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(draft)
+	if err := j.buildHarness(ctx, draft, sources); err != nil {
+		return "", err
+	}
+	if err := os.Rename(filepath.Join(draft, "out"), folder); err != nil && !os.IsExist(err) { // another run may have been quicker
+		return "", err
+	}
+	return folder, nil
+}
+
+// buildHarness needs no sandbox, since it compiles only srmlab's own source.
+func (j *jdk) buildHarness(ctx context.Context, draft string, sources []string) error {
+	if err := os.CopyFS(draft, javaHarness); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(draft, "manifest"), []byte(javaManifest), 0o600); err != nil {
+		return err
+	}
+	for _, step := range [][]string{
+		append([]string{"javac", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-XDstringConcat=inline", "-d", "out/classes"}, sources...),
+		{"jar", "--create", "--no-compress", "--file", "out/harness.jar", "--manifest", "manifest", "-C", "out/classes", "."},
+	} {
+		cmd := exec.CommandContext(ctx, j.tool(step[0]), step[1:]...)
+		cmd.Dir, cmd.Env = draft, []string{"LANG=C.UTF-8"}
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w: %s", step[0], err, strings.TrimSpace(string(out)))
+		}
+	}
+	return os.RemoveAll(filepath.Join(draft, "out", "classes"))
+}

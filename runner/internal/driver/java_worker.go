@@ -1,0 +1,152 @@
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"srmlab/cube"
+	"srmlab/cube/value"
+	"srmlab/runner/internal/sandbox"
+)
+
+// javaWorker compiles in one JVM and executes in another. It keeps the class
+// files itself, so that replacing the second costs no compilation.
+type javaWorker struct {
+	builder, executor jvm
+	// systems holds the batch by source, and shared the expressions that need no source.
+	systems, shared map[string]*javaSystem
+	loaded          *javaSystem // that the executor has
+}
+
+type javaRequest struct {
+	// Classes is left out while it is the same as in the last request.
+	Classes json.RawMessage `json:"classes,omitempty"`
+	Rows    []wireRow       `json:"rows"`
+	Seed    int             `json:"seed"`
+}
+
+// javaRun is what the executor reported of one sheet.
+type javaRun struct {
+	reply
+	printed []string
+	// ending is the outcome of the rows that it did not report, if it did not finish.
+	ending value.Output
+	// suspect is set if an earlier sheet, or something else, may be to blame.
+	suspect bool
+}
+
+func newJavaWorker(j *jdk, box sandbox.Sandbox) *javaWorker {
+	return &javaWorker{
+		builder: jvm{jdk: j, role: javaBuilder, sandbox: box}, executor: jvm{jdk: j, role: javaExecutor, sandbox: box},
+		systems: map[string]*javaSystem{}, shared: map[string]*javaSystem{},
+	}
+}
+
+// Run returns a result for each row. An error means that nothing was observed.
+func (w *javaWorker) Run(ctx context.Context, job Job) ([]cube.Result, error) {
+	if w.systems[job.Source] == nil {
+		if err := w.build(ctx, []javaOrder{{job.Source, javaScripts([]Stimulus{job.Stimulus})}}, w.systems); err != nil {
+			return nil, err
+		}
+	}
+	count := len(job.Stimulus.rows)
+	if text := w.systems[job.Source].Error; text != "" {
+		return ended(nil, value.Output{Outcome: value.CompileError, Text: text}, count), nil
+	}
+	fresh := w.executor.process == nil
+	if fresh {
+		if err := w.executor.start(ctx); err != nil {
+			return nil, err
+		}
+		w.loaded = nil
+	}
+	run, err := w.execute(ctx, job)
+	if err != nil {
+		w.executor.stop()
+		return nil, err
+	}
+	rows := run.results(count)
+	if run.ending.Outcome != "" {
+		rows = ended(rows[:min(len(run.Rows), count-1)], run.ending, count)
+	}
+	for i, text := range run.printed[:min(count, len(run.printed))] {
+		rows[i].Printed = text
+	}
+	// A stack overflow inside a JDK class's initialiser breaks that class for good.
+	suspect := !fresh && (run.suspect || slices.ContainsFunc(rows, func(row cube.Result) bool {
+		return row.Outcome == value.Exception && strings.HasPrefix(row.Text, "java.lang.NoClassDefFoundError: Could not initialize")
+	}))
+	if run.Spent || suspect {
+		w.executor.stop()
+	}
+	if suspect {
+		return w.Run(ctx, job)
+	}
+	return rows, nil
+}
+
+func (w *javaWorker) execute(ctx context.Context, job Job) (run javaRun, err error) {
+	request := javaRequest{Rows: job.Stimulus.rows, Seed: job.Seed}
+	if system := w.systems[job.Source]; w.loaded != system {
+		w.loaded, request.Classes = system, system.Classes
+	}
+	v := &w.executor
+	watch := v.watch(ctx, job.Timeout, 3*job.Timeout+2*time.Second)
+	defer watch.stop()
+	var m javaMessage
+	broken := v.send(request)
+	for broken == nil && !m.Done && len(run.Rows) <= len(request.Rows) {
+		if m, broken = v.receive(); broken != nil || watch.overdue() {
+			break
+		}
+		for _, row := range m.Rows {
+			run.Rows, run.printed = append(run.Rows, row), append(run.printed, v.takePrinted())
+		}
+		switch {
+		case m.Clock == "capture":
+			watch.use(&watch.capture)
+		case m.Clock == "subject":
+			watch.use(&watch.work)
+		case m.Need != nil:
+			var code javaCode
+			if watch.excuse(func() { code, err = w.snippet(ctx, job.Source, *m.Need) }); err != nil {
+				return run, err
+			}
+			broken = v.send(code)
+		}
+	}
+	expired := watch.stop()
+	if run.Spent = m.Spent; m.Done && broken == nil && !expired {
+		return run, ctx.Err()
+	}
+	run.printed = append(run.printed, v.takePrinted())
+	state, _ := v.stop()
+	run.ending, run.suspect = javaEnding(state, expired)
+	return run, ctx.Err()
+}
+
+// javaEnding explains a JVM that did not finish a sheet. A signal may have come from outside.
+func javaEnding(state *os.ProcessState, expired bool) (ending value.Output, suspect bool) {
+	status, _ := state.Sys().(syscall.WaitStatus)
+	switch {
+	case expired:
+		return value.Output{Outcome: value.Timeout}, false
+	case state.Exited():
+		return value.Output{Outcome: value.Crash, Text: fmt.Sprint("exit ", state.ExitCode())}, state.ExitCode() > 128
+	case status.Signal() == syscall.SIGKILL:
+		return value.Output{Outcome: value.Crash, Text: "it ended its harness"}, true
+	}
+	return value.Output{Outcome: value.Crash, Text: fmt.Sprintf("signal %d (%s)", status.Signal(), status.Signal())}, true
+}
+
+// Close ends both JVMs and whatever they started.
+func (w *javaWorker) Close() {
+	w.builder.stop()
+	w.executor.stop()
+}

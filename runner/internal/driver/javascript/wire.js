@@ -1,0 +1,34 @@
+// The protocol's types, and the one stream on which the executor prints and reports.
+"use strict";
+
+const { writeSync } = require("node:fs");
+
+/**
+ * @typedef {{address: string, kind: string, text: string}} Cell
+ * @typedef {{address: string, operation: string, target: Cell, arguments: Cell[], on: string | null}} Row
+ * @typedef {{source?: string, rows: Row[], seed: number, cpu_seconds: number, wall_seconds: number}} Request
+ * @typedef {{outcome: string, value?: string, changed?: string, printed?: string, nanoseconds?: number}} Result
+ * @typedef {{row?: Result, end?: {peak_kb?: number, spent?: boolean}}} Report
+ */
+
+/** Starts a line of JSON amid printed text. All that precedes a row's report was printed by that row. */
+const MARK = "\0\x1esrmlab-report\x1e\0";
+
+/** @param {string | Uint8Array} text */
+function print(text) {
+  const data = typeof text === "string" ? Buffer.from(text) : text;
+  for (let done = 0; done < data.length; ) {
+    try {
+      done += writeSync(1, data, done);
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") throw error;
+    }
+  }
+}
+
+/** @param {Report} message */
+function report(message) {
+  print(MARK + JSON.stringify(message) + "\n");
+}
+
+module.exports = { MARK, print, report };
