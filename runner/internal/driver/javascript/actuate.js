@@ -1,12 +1,13 @@
 // Runs one sheet on one system.
 "use strict";
 
-const { setTimeout: sleep } = require("node:timers/promises");
 const { isPromise } = require("node:util").types;
 const vm = require("node:vm");
 const { Module } = require("./adapt");
 const { capture, describe } = require("./capture");
 const { report } = require("./wire");
+
+const MAX_PAUSE_MS = 200;
 
 /**
  * @typedef {import("./wire").Cell} Cell
@@ -87,11 +88,22 @@ class Actuation {
     /** @type {Settled | undefined} */
     let settled;
     this.clock.enter();
-    Promise.prototype.then.call(promise, (value) => void (settled = { value }), (error) => void (settled = { error }));
-    // One turn with nothing to wait for may still be followed by a callback of Node's own.
-    for (let idle = 0; !settled && idle < 3; idle = this.realm.waiting() ? 0 : idle + 1) {
+    let wake = () => {};
+    const finish = (/** @type {Settled} */ outcome) => {
+      settled = outcome;
+      wake();
+    };
+    Promise.prototype.then.call(promise, (value) => finish({ value }), (error) => finish({ error }));
+    // A turn with nothing to wait for may still be followed by a callback of Node's own.
+    for (let turns = 0, idle = 0; !settled && idle < 3; turns++) {
       this.realm.drain();
-      await sleep(1);
+      let timer;
+      await new Promise((resolve) => {
+        wake = () => resolve(null);
+        timer = setTimeout(wake, Math.min(1.2 ** turns, MAX_PAUSE_MS)); // polling is charged too, so it slows down
+      });
+      clearTimeout(timer);
+      idle = this.realm.waiting() ? 0 : idle + 1;
     }
     if (!this.clock.leave() || !settled) this.ending = { outcome: "timeout" };
     return settled ?? { value: null };
@@ -149,6 +161,7 @@ class Actuation {
       this.cells.set(cell.address, settled);
       return settled;
     });
+    /** @type {Settled | undefined} */
     let settled = inputs.find((input) => "error" in input);
     let changed = "";
     if (!settled && !this.ending) {

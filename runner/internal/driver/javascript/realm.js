@@ -103,8 +103,11 @@ class Realm {
 
   timers() {
     /** @param {Function} set @param {Function} clear */
-    const tracked = (set, clear) => (/** @type {unknown[]} */ ...args) => {
-      const timer = set(...args);
+    const tracked = (set, clear) => (/** @type {Function} */ task, /** @type {unknown[]} */ ...args) => {
+      const timer = set((/** @type {unknown[]} */ ...given) => {
+        task(...given);
+        this.drain();
+      }, ...args);
       this.cancellations.push(() => clear(timer));
       return timer;
     };
