@@ -1,0 +1,162 @@
+//go:build linux
+
+package runner
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"srmlab/cube"
+	"srmlab/cube/sheet"
+	"srmlab/runner/internal/driver"
+	"srmlab/runner/internal/sandbox"
+)
+
+func needJava(t *testing.T) (driver.Runtime, driver.Worker) {
+	t.Helper()
+	java, err := driver.Find(t.Context(), "java", "")
+	if err != nil {
+		unavailable(t, "a JDK", err)
+	}
+	box, err := sandbox.Strongest()
+	if err != nil {
+		unavailable(t, "Landlock", err)
+	}
+	w := java.Worker(box)
+	t.Cleanup(w.Close)
+	return java, w
+}
+
+func javaJob(t *testing.T, source string, s sheet.Sheet) driver.Job {
+	t.Helper()
+	stimulus, err := driver.Prepare(s, "java")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return driver.Job{Source: source, Stimulus: stimulus, Seed: 1, Timeout: 5 * time.Second}
+}
+
+func lastRow(t *testing.T, w driver.Worker, job driver.Job) cube.Result {
+	t.Helper()
+	rows, err := w.Run(t.Context(), job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows[len(rows)-1]
+}
+
+func TestJavaWorker(t *testing.T) {
+	t.Parallel()
+	_, w := needJava(t)
+
+	t.Run("each system of a batch has its own first error", func(t *testing.T) {
+		systems := []struct{ source, want string }{
+			{"class A { static int f() { return 1; } }", "1"},
+			{"class A {\n static int f() { return 1 } \n int g( }", "line 2: ';' expected"},
+			{"class A {\n\n static int f() { return B.n; } }", "line 3: cannot find symbol; symbol: variable B"},
+			{"class B { static int n = 4; static int f() { return n; } }", "4"},
+			{"package\np;\nclass A { static int f() { return new A(); } }", "line 3: incompatible types: p.A cannot be converted to int"},
+			{"class A { static int f() { } }", "line 1: missing return statement"},
+			{"import no.such.Thing;\nclass A {}", "line 1: package no.such does not exist"},
+			{"class A { static int f() { return " + strings.Repeat("(", 500_000) + "; } }", "javac failed: java.lang.StackOverflowError"},
+			{"class A { static int f() { return 2; } }", "2"},
+			{"", "java.lang.ClassNotFoundException: the source defines no class"},
+		}
+		var batch []driver.Build
+		for _, s := range systems {
+			batch = append(batch, driver.Build{Source: s.source})
+		}
+		if err := w.Compile(t.Context(), batch); err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range systems {
+			if got := lastRow(t, w, javaJob(t, s.source, sheetOf("f -"))).Text; got != s.want {
+				t.Errorf("%.60q gave %q, want %q", s.source, got, s.want)
+			}
+		}
+	})
+
+	t.Run("a Java spelling decides where the parameter does not", func(t *testing.T) {
+		source := `class A { static String open(Object x) { return x.getClass().getName(); }
+			static String typed(Short x) { return x.getClass().getName(); }
+			static String overloaded(int x) { return "int"; } static String overloaded(long x) { return "long"; } }`
+		for _, c := range []struct{ operation, spelling, want string }{
+			{"open", "", `"java.lang.Integer"`}, {"open", "4L", `"java.lang.Long"`}, {"typed", "4L", `"java.lang.Short"`},
+			{"overloaded", "", `"int"`}, {"overloaded", "4L", `"long"`},
+		} {
+			s := sheet.Sheet{{Operation: c.operation, Arguments: []sheet.Cell{{Kind: sheet.Literal, Text: "4", Java: c.spelling}}}}
+			if got := lastRow(t, w, javaJob(t, source, s)).Text; got != c.want {
+				t.Errorf("%+v gave %s", c, got)
+			}
+		}
+	})
+
+	t.Run("the seed decides Math.random", func(t *testing.T) {
+		job := javaJob(t, "class A { static double f() { return Math.random(); } }", sheetOf("f -"))
+		first, again := lastRow(t, w, job).Text, lastRow(t, w, job).Text
+		job.Seed++
+		if other := lastRow(t, w, job).Text; first != again || first == other {
+			t.Errorf("one seed gave %s and %s, and the next %s", first, again, other)
+		}
+	})
+
+	t.Run("an exit keeps its status and what was printed", func(t *testing.T) {
+		row := lastRow(t, w, javaJob(t, `class A { static void f() { System.err.print("a\0b"); System.exit(3); } }`, sheetOf("f -")))
+		if row.Text != "exit 3" || row.Printed != "a\x00b" {
+			t.Errorf("got %#v", row)
+		}
+	})
+
+	t.Run("cancelling observes nothing", func(t *testing.T) {
+		job := javaJob(t, "class A { static int f(long ms) throws Exception { Thread.sleep(ms); return 1; } }", sheetOf("f - 0"))
+		lastRow(t, w, job)
+		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer cancel()
+		if rows, err := w.Run(ctx, javaJob(t, job.Source, sheetOf("f - 60000"))); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v and %v", rows, err)
+		}
+		if got := lastRow(t, w, job).Text; got != "1" {
+			t.Errorf("the next job gave %s", got)
+		}
+	})
+}
+
+func TestJavaClassPath(t *testing.T) {
+	plain, _ := needJava(t)
+	folder := t.TempDir()
+	source := filepath.Join(folder, "Counter.java")
+	if err := os.WriteFile(source, []byte("package lib; public class Counter { static int n; public int next() { return ++n; } }"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range [][]string{{"javac", "-d", "classes", source}, {"jar", "cf", "counter.jar", "-C", "classes", "."}} {
+		cmd := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(plain.Path), step[0]), step[1:]...)
+		cmd.Dir = folder
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+	}
+	t.Setenv("SRMLAB_CLASSPATH", filepath.Join(folder, "*"))
+	java, w := needJava(t)
+	if java.Version == plain.Version || !strings.Contains(java.Version, "counter.jar") {
+		t.Errorf("the jar is not part of the version %q", java.Version)
+	}
+	for _, c := range []struct{ source, calls, want string }{
+		{"class Mine extends lib.Counter {}", "create Mine ; next A1 ; next A1", "2"},
+		{"class Mine extends lib.Counter {}", "create helper:lib.Counter ; next A1", "1"},
+		{"package lib; class Friend { static int f() { return Counter.n; } }", "f -", "0"},
+	} {
+		if got := lastRow(t, w, javaJob(t, c.source, sheetOf(c.calls))).Text; got != c.want {
+			t.Errorf("%+v gave %s", c, got)
+		}
+	}
+	t.Setenv("SRMLAB_CLASSPATH", filepath.Join(folder, "absent.jar"))
+	if _, err := driver.Find(t.Context(), "java", ""); err == nil || !strings.Contains(err.Error(), "absent.jar") {
+		t.Errorf("a missing jar gave %v", err)
+	}
+}
