@@ -17,7 +17,8 @@ const maxLabel = 300
 
 // mergeTests returns the changes to oracles that the tests bring with them.
 func (tx *Tx) mergeTests(studies []*Study, vs *versions) (changes []Expectation) {
-	before, oracle := tx.storedSheets(studies), tx.recordedOracle(studies)
+	before, oracle := tx.storedTests(studies), tx.recordedOracle(studies)
+	retagged := map[string][]ID{}
 	for _, s := range studies {
 		for i := range s.Tests {
 			t := &s.Tests[i]
@@ -27,9 +28,15 @@ func (tx *Tx) mergeTests(studies []*Study, vs *versions) (changes []Expectation)
 				t.Name = fmt.Sprintf("%s #%d", name, n)
 				old, exists = vs.current(s, t.Name)
 			}
-			same := before[old.id]
+			same := before[old.id].Sheet
 			if exists && old.digest == t.Digest {
 				t.ID = vs.keep(s, old)
+				// A format without tags, such as the cube's own export, leaves them alone.
+				if t.Tags != nil && !slices.Equal(t.Tags, before[old.id].Tags) {
+					tags := tx.encode(t.Tags)
+					retagged[tags] = append(retagged[tags], t.ID)
+					vs.count.Changed++
+				}
 			} else {
 				t.ID = vs.add(s, t.Name, t.Origin, t.Digest, tx.encode(append(sheet.Sheet{}, t.Sheet...)), tx.encode(labels(t.Sheet)), tx.encode(t.Tags))
 				same = same[:commonRows(same, t.Sheet)]
@@ -41,6 +48,9 @@ func (tx *Tx) mergeTests(studies []*Study, vs *versions) (changes []Expectation)
 			}
 			changes = append(changes, own...)
 		}
+	}
+	for tags, ids := range retagged {
+		tx.sql.Exec("UPDATE srm_test SET tags = ? WHERE "+duck.In("id", ids), tags)
 	}
 	return changes
 }
@@ -72,22 +82,24 @@ func (tx *Tx) recordedOracle(studies []*Study) map[testRow]*value.Output {
 	return cells
 }
 
-func (tx *Tx) storedSheets(studies []*Study) map[ID]sheet.Sheet {
+// storedTests returns the sheets and tags of every version of the studies' tests.
+func (tx *Tx) storedTests(studies []*Study) map[ID]Test {
 	var abstractions []ID
 	for _, s := range studies {
 		if len(s.Tests) > 0 {
 			abstractions = append(abstractions, s.ID)
 		}
 	}
-	sheets := map[ID]sheet.Sheet{}
+	tests := map[ID]Test{}
 	var id ID
-	var body []byte
-	tx.sql.Each("SELECT id, sheet FROM srm_test WHERE "+duck.In("abstraction", abstractions), nil, []any{&id, &body}, func() {
-		var s sheet.Sheet
-		tx.sql.Fail(json.Unmarshal(body, &s))
-		sheets[id] = s
+	var body, tags []byte
+	tx.sql.Each("SELECT id, sheet, tags FROM srm_test WHERE "+duck.In("abstraction", abstractions), nil, []any{&id, &body, &tags}, func() {
+		var t Test
+		tx.sql.Fail(json.Unmarshal(body, &t.Sheet))
+		tx.sql.Fail(json.Unmarshal(tags, &t.Tags))
+		tests[id] = t
 	})
-	return sheets
+	return tests
 }
 
 // commonRows counts the leading rows on which two sheets make the same calls.

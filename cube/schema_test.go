@@ -18,7 +18,12 @@ import (
 // ran before and after an edit, an older LASSO export and a second oracle.
 func version1Cube(t *testing.T) (path string, content []byte) {
 	t.Helper()
-	packed, err := os.ReadFile("testdata/version1.srh.gz")
+	return unpackCube(t, "version1")
+}
+
+func unpackCube(t *testing.T, name string) (path string, content []byte) {
+	t.Helper()
+	packed, err := os.ReadFile("testdata/" + name + ".srh.gz")
 	must(t, err)
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	must(t, err)
@@ -62,6 +67,8 @@ func wantWhole(t *testing.T, c *Cube) {
 		"twice(2100) exception Exception", "twice(2100) value 4200")
 	wantColumn(t, c, "SELECT count(*) FROM history WHERE stale", "4")
 	wantColumn(t, c, "SELECT oracle || ' ' || value FROM expectations ORDER BY 1", "expected 4", "expected 4200", "expected 6", "mine 0")
+	wantColumn(t, c, "SELECT DISTINCT tags::VARCHAR FROM tests", "[]")
+	wantColumn(t, c, "SELECT count(comparator) FROM expectations UNION ALL SELECT count(completion) FROM systems", "0", "0")
 	wantColumn(t, c, "SELECT measurement FROM measurements ORDER BY 1", "jacoco_class_branch.total", "seq")
 	must(t, c.View(t.Context(), func(tx *Tx) error {
 		snap, err := tx.Read(Selection{Sheets: true})
@@ -89,6 +96,31 @@ func TestAVersion1CubeOpensWhole(t *testing.T) {
 		c, err := open(t.Context(), path)
 		must(t, err)
 		wantWhole(t, c)
+		must(t, c.Close())
+	}
+}
+
+// The version 2 cube has an EvalPlus problem with a cleaned reply, and a script test.
+func TestAVersion2CubeOpensWhole(t *testing.T) {
+	path, _ := unpackCube(t, "version2")
+	for _, open := range openers {
+		c, err := open(t.Context(), path)
+		must(t, err)
+		wantColumn(t, c, `SELECT concat_ws(' ', abstraction, tags, outcome, comparator) FROM tests JOIN expectations USING (abstraction, test) ORDER BY 1`,
+			`Mean/0 ["base"] reference evalplus:0.001`, `Mean/0 ["plus"] reference evalplus:0.001`, "Odd/0 [] value")
+		wantColumn(t, c, `SELECT concat_ws(' ', system, origin, sample, completion LIKE '%python%', source LIKE '%python%')
+			FROM systems WHERE abstraction = 'Mean/0' ORDER BY 1`, "m1/0 imported 0 true false", "reference reference false false")
+		wantColumn(t, c, "SELECT value FROM observations ORDER BY 1", "1.5", "1.5", "2.0", "4.0", "true")
+		must(t, c.View(t.Context(), func(tx *Tx) error {
+			snap, err := tx.Read(Selection{Sheets: true})
+			must(t, err)
+			for _, test := range slices.Concat(snap.Slices[0].Tests, snap.Slices[1].Tests) {
+				if test.Digest != test.Sheet.Digest() {
+					t.Errorf("the sheet of %s no longer has its digest", test.Name)
+				}
+			}
+			return nil
+		}))
 		must(t, c.Close())
 	}
 }

@@ -4,15 +4,17 @@ CREATE OR REPLACE VIEW abstractions AS
 SELECT name AS abstraction, interface, environment AS default_environment FROM srm_abstraction;
 
 CREATE OR REPLACE VIEW systems AS
-SELECT a.name AS abstraction, s.name AS system, s.label, s.sample, s.origin,
-    nullif(s.language, '') AS language, s.tags::JSON AS tags, c.text AS source
+SELECT a.name AS abstraction, s.name AS system, s.label, if(s.sample < 0, NULL, s.sample) AS sample, s.origin,
+    nullif(s.language, '') AS language, s.tags::JSON AS tags, c.text AS source, raw.text AS completion
 FROM srm_system s
 JOIN srm_abstraction a ON a.id = s.abstraction
 LEFT JOIN srm_source c ON c.digest = s.digest
+LEFT JOIN srm_source raw ON raw.digest = s.completion
 WHERE NOT s.retired;
 
 CREATE OR REPLACE VIEW tests AS
-SELECT a.name AS abstraction, t.name AS test, t.origin, json_array_length(t.calls)::INTEGER AS "rows", t.sheet::JSON AS sheet
+SELECT a.name AS abstraction, t.name AS test, t.origin, json_array_length(t.calls)::INTEGER AS "rows", t.sheet::JSON AS sheet,
+    if(t.tags = 'null', '[]', t.tags)::JSON AS tags
 FROM srm_test t
 JOIN srm_abstraction a ON a.id = t.abstraction
 WHERE NOT t.retired;
@@ -41,7 +43,8 @@ CREATE OR REPLACE VIEW observations AS
 SELECT * EXCLUDE (stale) FROM history WHERE NOT stale;
 
 CREATE OR REPLACE VIEW expectations AS
-SELECT o.name AS oracle, a.name AS abstraction, t.name AS test, e.step AS "row", v.outcome, v.text AS value
+SELECT o.name AS oracle, a.name AS abstraction, t.name AS test, e.step AS "row", v.outcome, v.text AS value,
+    nullif(v.comparator, '') AS comparator
 FROM srm_expectation e
 JOIN srm_oracle o ON o.id = e.oracle
 JOIN srm_abstraction a ON a.id = e.abstraction
