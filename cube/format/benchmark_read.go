@@ -9,6 +9,10 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"srmlab/cube/sheet"
 )
 
 // benchmark is the problems and samples of one import, read but not yet put together.
@@ -135,6 +139,9 @@ func readProblem(o object, id, language string) (*problem, error) {
 	p.entry, errs[1] = o.text("entry_point")
 	p.canonical, errs[2] = o.text("canonical_solution")
 	p.tests, errs[3] = o.text("test", "tests")
+	if p.entry = norm.NFKC.String(strings.TrimSpace(p.entry)); p.entry != "" && !sheet.IsName(p.entry) {
+		return nil, fmt.Errorf("the entry_point of %s, %q, is not the name of a function", id, p.entry)
+	}
 	return p, cmp.Or(errs[:]...)
 }
 

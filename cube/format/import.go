@@ -172,7 +172,7 @@ func (im *importer) file(f file, loose *parts) error {
 		return f.fault(im.lassoParquet(f, in))
 	case f.extension() == ".parquet":
 		return f.fault(errors.New("this is not a Parquet file, or its start is damaged"))
-	case isBenchmark(head):
+	case isBenchmark(head) && f.extension() != ".csv" && f.extension() != ".tsv":
 		return im.benchmark.read(f, in)
 	case isLassoCSV(head):
 		return f.fault(im.lassoCSV(f, in))

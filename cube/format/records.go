@@ -21,8 +21,18 @@ var (
 // isBenchmark reports whether a file starts like JSON with problems or samples.
 func isBenchmark(head []byte) bool {
 	text, _ := io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
-	text = bytes.TrimSpace(text)
+	text = bytes.TrimSpace(withoutRemarks(text))
 	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && benchmarkKey.Match(text) && !sheetKey.Match(text)
+}
+
+// withoutRemarks blanks, in place, the lines that are comments or the fence of a code block.
+func withoutRemarks(data []byte) []byte {
+	for line := range bytes.Lines(data) {
+		if line = bytes.TrimSpace(line); isRemark(string(line[:min(len(line), 3)])) {
+			copy(line, bytes.Repeat([]byte(" "), len(line)))
+		}
+	}
+	return data
 }
 
 // object is a JSON object under keys in lower case, with the line on which it starts.
@@ -62,7 +72,7 @@ func eachObject(in io.Reader, fn func(object) error) error {
 	if err != nil {
 		return readFault(bytes.Count(data, []byte("\n"))+1, err)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder := json.NewDecoder(bytes.NewReader(finite(withoutRemarks(data))))
 	line, counted := 1, 0
 	nextLine := func() int {
 		start := len(data) - len(bytes.TrimLeft(data[decoder.InputOffset():], ", \t\r\n"))
@@ -76,7 +86,7 @@ func eachObject(in io.Reader, fn func(object) error) error {
 	}
 	for decoder.More() {
 		o := object{line: nextLine()}
-		if o.fields, err = decodeObject(decoder); err == nil {
+		if o.fields, err = decodeObject(decoder, data); err == nil {
 			err = fn(o)
 		}
 		if err != nil {
@@ -90,25 +100,55 @@ func eachObject(in io.Reader, fn func(object) error) error {
 	return nil
 }
 
-func decodeObject(decoder *json.Decoder) (map[string]json.RawMessage, error) {
-	var spelled map[string]json.RawMessage
-	err := decoder.Decode(&spelled)
-	if _, other := errors.AsType[*json.UnmarshalTypeError](err); other {
+// finite returns data with digits in the place of the NaN and Infinity that
+// Python writes into JSON, so that a decoder finds each value at its own offset.
+func finite(data []byte) []byte {
+	masked, quoted, copied := data, false, false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == 'N' || c == 'I'):
+			for _, word := range []string{"NaN", "Infinity"} {
+				if !bytes.HasPrefix(data[i:], []byte(word)) {
+					continue
+				}
+				if !copied {
+					masked, copied = bytes.Clone(data), true
+				}
+				copy(masked[i:], strings.Repeat("9", len(word)))
+			}
+		}
+	}
+	return masked
+}
+
+// decodeObject reads the next object, and takes its values from data.
+func decodeObject(decoder *json.Decoder, data []byte) (fields map[string]json.RawMessage, err error) {
+	opening, err := decoder.Token()
+	if err == nil && opening != json.Delim('{') {
 		return nil, errors.New(`this is not a JSON object such as {"task_id": "HumanEval/0", "completion": "..."}`)
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, errors.New("the file ends inside this record; it may be cut short")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("this is not JSON: %w", err)
-	}
-	fields := make(map[string]json.RawMessage, len(spelled))
-	for key, raw := range spelled {
-		key = strings.ToLower(strings.TrimSpace(key))
+	fields = map[string]json.RawMessage{}
+	for err == nil {
+		var token json.Token
+		if token, err = decoder.Token(); token == json.Delim('}') {
+			return fields, nil
+		}
+		var raw json.RawMessage
+		if err == nil {
+			err = decoder.Decode(&raw)
+		}
+		key, end := strings.ToLower(strings.TrimSpace(fmt.Sprint(token))), int(decoder.InputOffset())
 		if fields[key] != nil {
 			return nil, fmt.Errorf("the field %s is given twice", key)
 		}
-		fields[key] = raw
+		fields[key] = data[end-len(raw) : end : end]
 	}
-	return fields, nil
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return nil, errors.New("the file ends inside this record; it may be cut short")
+	}
+	return nil, fmt.Errorf("this is not JSON: %w", err)
 }
