@@ -87,7 +87,7 @@ func TestTheSamplesOpenWithoutPython(t *testing.T) {
 	l.env = []string{"PATH=" + l.dir}
 	term := l.workbench(80, 24).sees("4 abstractions", "enter open its matrix")
 	term.press("G", "Enter").sees("samples › gcd", "= why differ").press("=").sees("C1 vs C2", "≠ -4", "def gcd")
-	term.press("a", "gcd(4, 6)", "Enter").sees("install Python 3.9")
+	term.press("a", "gcd(4, 6)", "Enter").sees("systems are not run", "install ")
 	term.press("q", "q").sees("not in a cube yet").press("d").sees("exit 0")
 }
 

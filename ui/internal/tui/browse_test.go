@@ -14,7 +14,7 @@ import (
 func TestHintsLeadToWhyClustersDiffer(t *testing.T) {
 	u := onSamples(t, 80, 24).sees("enter open its matrix", "4 abstractions")
 	u.press("/", "gcd").misses("median")
-	u.press("enter").sees("1 of 4 abstractions").press("enter").sees("samples › gcd", "= why differ", "C1 ×6", "C2 ×3")
+	u.press("enter").sees("1 of 4 abstractions").press("enter").sees("samples › gcd", "= why differ", "C1 ×9", "C2 ×3")
 	u.press("=").sees("C1 vs C2", "gcd(-8, -12) │ 4 │ 4 │ ≠ -4", "─ C1 · ", "─ C2 · ", "def ").misses("gcd(144, 60)")
 }
 
@@ -50,9 +50,9 @@ func TestFoldingFilteringAndMarking(t *testing.T) {
 	u.press("&", "ctrl+u", "nothing like it").sees("No row matches").press("esc").sees("gcd(-8, -12)")
 	u.press("c", "*", "sub", "enter").sees("subtract.py").misses("primes.py")
 	u.press("*", "ctrl+u", "enter", "&", "ctrl+u", "enter", "c", "home", "l", "l", "space", "l", "space").sees("●C2 ×3", "●C3 ×1")
-	u.press("=").sees("C2 vs C3").misses("C1 ×6")
+	u.press("=").sees("C2 vs C3").misses("C1 ×9")
 	u.press("esc", "T").sees("C2 ×3 │ ✗")
-	u.press("T", "end", "!").sees("expected │ ⚑C6 ×1 │ C1 ×6")
+	u.press("T", "end", "!").sees("expected │ ⚑C6 ×1 │ C1 ×9")
 }
 
 func TestOraclesStayInViewWhileColumnsScroll(t *testing.T) {
