@@ -14,7 +14,7 @@ import warnings
 from json import JSONDecoder, dumps
 from os import _exit, getpid, write
 from signal import setitimer
-from time import process_time
+from time import process_time, thread_time
 from typing import Any, NoReturn
 
 from adapt import find_helper, find_subject, spelling
@@ -69,6 +69,11 @@ def compiled(source: str, name: str = "subject.py") -> types.CodeType | str:
         return f"{type(error).__name__}: {error}"
 
 
+def cpu_time() -> float:
+    thread_time()  # while a timer is set, Linux updates the process's clock only at ticks and on this call
+    return process_time()
+
+
 def image(x: Any) -> bytes | None:
     """Return bytes that are equal only for equal values, much faster than capturing, or None."""
     try:
@@ -104,13 +109,13 @@ class Actuation:
         """Call the subject's code under its limits."""
         resource.setrlimit(resource.RLIMIT_DATA, self.subject_memory)
         setitimer(signal.ITIMER_PROF, max(self.remaining, 1e-6))
-        start = process_time()
+        start = cpu_time()
         try:
             return function(*arguments)
         finally:
             # First, because anything else may need memory that the subject has used up.
             resource.setrlimit(resource.RLIMIT_DATA, self.all_memory)
-            used = process_time() - start
+            used = cpu_time() - start
             if getpid() != self.pid:
                 _exit(0)  # a fork of the subject's has no row to report
             setitimer(signal.ITIMER_PROF, CAPTURE_SECONDS)
