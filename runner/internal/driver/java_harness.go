@@ -27,14 +27,19 @@ type javaRole struct {
 
 var (
 	// javac's work is too varied for the optimising compiler to repay its cost.
-	javaBuilder  = javaRole{"Builder", 2 * MemoryLimit, []string{"-Xms256m", "-Xmn192m", "-Xmx1g", "-XX:TieredStopAtLevel=1"}}
-	javaExecutor = javaRole{"Executor", MemoryLimit, []string{"-Xms512m", "-Xmx512m", "-XX:-OmitStackTraceInFastThrow"}}
+	javaBuilder = javaRole{"Builder", 2 * MemoryLimit, []string{"-Xms256m", "-Xmn192m", "-Xmx1g", "-XX:TieredStopAtLevel=1"}}
+	// The thresholds keep that compiler for a subject's hot loops, and away from the harness.
+	javaExecutor = javaRole{"Executor", MemoryLimit, []string{
+		"-Xms512m", "-Xmx512m", "-XX:-OmitStackTraceInFastThrow",
+		"-XX:Tier4InvocationThreshold=200000", "-XX:Tier4CompileThreshold=300000", "-XX:Tier4BackEdgeThreshold=300000",
+	}}
 )
 
 // javaOptions make a JVM quiet, and the same on every machine.
 var javaOptions = []string{
 	"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC", "-XX:ActiveProcessorCount=2", "-XX:-UseContainerSupport",
 	"-XX:-UsePerfData", "-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xshare:auto",
+	"-XX:+UseTransparentHugePages",
 	"-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Djava.io.tmpdir=.",
 	"-Djava.awt.headless=true", "-Djava.security.manager=disallow", "-Djdk.reflect.useNativeAccessorOnly=true",
 }
@@ -56,11 +61,18 @@ func (j *jdk) program(ctx context.Context, role javaRole) (sandbox.Program, erro
 		if err != nil {
 			return sandbox.Program{}, fmt.Errorf("the Java harness cannot be built: %w", err)
 		}
+		if _, err := os.Stat(javaExecutor.archive(folder)); err != nil {
+			_ = j.archiveClasses(ctx, folder) // without archives, a JVM only starts more slowly
+		}
 		j.harness = folder
+	}
+	options := slices.Concat(javaOptions, role.options)
+	if _, err := os.Stat(role.archive(j.harness)); err == nil {
+		options = append(options, "-XX:SharedArchiveFile="+role.archive(j.harness))
 	}
 	return sandbox.Program{
 		Path: "/bin/sh", Env: []string{"MALLOC_ARENA_MAX=2"}, Readable: append(j.readable(), j.harness), Memory: role.memory, Reserves: true,
-		Args: slices.Concat([]string{"-c", javaDescriptors, "sh", j.tool("java")}, javaOptions, role.options,
+		Args: slices.Concat([]string{"-c", javaDescriptors, "sh", j.tool("java")}, options,
 			[]string{"-jar", filepath.Join(j.harness, "harness.jar"), role.class}, j.classPath),
 	}, nil
 }

@@ -20,7 +20,8 @@ const (
 	javaMark       = "\x00\x1esrmlab\x1e"
 	maxJavaPrinted = 16 << 10
 	maxJavaMessage = 64 << 20
-	javaTick       = 10 * time.Millisecond
+	// javaTick is the longest time between two readings of a JVM's clock.
+	javaTick = 100 * time.Millisecond
 	// javaLoadAllowance is how many times as long as it has computed a JVM may wait, for a busy machine.
 	javaLoadAllowance = 30
 )
@@ -136,7 +137,7 @@ func (v *jvm) watch(ctx context.Context, cpu, wall time.Duration) *javaWatch {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	gone := 0
-	w.timer = time.AfterFunc(javaTick, func() {
+	w.timer = time.AfterFunc(min(javaTick, cpu), func() {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		if w.over {
@@ -150,7 +151,11 @@ func (v *jvm) watch(ctx context.Context, cpu, wall time.Duration) *javaWatch {
 			w.process.Kill()
 			return
 		}
-		w.timer.Reset(javaTick)
+		pause := javaTick
+		if gone == 0 {
+			pause = min(javaTick, *w.account/2+2*time.Millisecond)
+		}
+		w.timer.Reset(pause)
 	})
 	return w
 }
