@@ -27,6 +27,9 @@ linters:
           deny:
             - {pkg: srmlab/cube$, desc: imports run downward}
             - {pkg: srmlab/cube/format, desc: imports run downward}
+        one-door-to-tree-sitter:
+          files: ["$all", "!**/cube/syntax/**"]
+          deny: [{pkg: github.com/smacker/go-tree-sitter, desc: use cube/syntax}]
         one-door-to-duckdb:
           files: ["$all", "!$test", "!**/cube/internal/duck/**"]
           deny:

@@ -49,7 +49,11 @@ func newGoSystem(source string, scripts []string, goRoot string) *goSystem {
 		s.fault = firstGoError(err)
 		return s
 	}
-	s.files[goSourceFile] = rewriteGo(source, file)
+	// A lone file often says "ignore", to stay out of the package around it.
+	header := strings.NewReplacer("//go:build", "// go:build", "// +build", "// build")
+	rewritten := rewriteGo(source, file)
+	clause := min(positions.Position(file.Package).Offset, len(rewritten))
+	s.files[goSourceFile] = header.Replace(rewritten[:clause]) + rewritten[clause:]
 	s.alone = !loadsQuietly(file)
 	for i, statements := range goRegistrations(file) {
 		s.register(fmt.Sprintf("register%d.go", i), "", statements)
