@@ -108,8 +108,10 @@ func (b goBuild) run(ctx context.Context) (string, error) {
 	temporary := filepath.Join(b.folder, "tmp")
 	process, err := b.box.Start(sandbox.Program{
 		Path: "/bin/sh", Args: []string{"-c", script, "sh", b.folder, b.toolchain.path()},
-		Readable: []string{b.toolchain.Root, b.folder}, Writable: []string{b.cache, temporary, filepath.Join(b.folder, "bin")},
-		Memory: 2 * MemoryLimit, Reserves: true,
+		// A distribution may link parts of its Go to folders elsewhere.
+		Readable: []string{b.toolchain.Root, filepath.Join(b.toolchain.Root, "src"), filepath.Join(b.toolchain.Root, "pkg", "include"), b.folder},
+		Writable: []string{b.cache, temporary, filepath.Join(b.folder, "bin")},
+		Memory:   2 * MemoryLimit, Reserves: true,
 		Env: []string{
 			"GOROOT=" + b.toolchain.Root, "GOCACHE=" + b.cache, "GOTMPDIR=" + temporary, "XDG_CONFIG_HOME=" + filepath.Join(b.folder, "module", "config"),
 			"CGO_ENABLED=0", "GOPROXY=off", "GOTOOLCHAIN=local", "GOENV=off", "GOWORK=off", "GOMAXPROCS=2",
