@@ -74,7 +74,8 @@ func withoutExamples(language, source, entry string) string {
 	for _, s := range topStatements(language, exportWord.ReplaceAllString(source, "$1")) {
 		name := s.declares()
 		uses := slices.ContainsFunc(identifier.FindAllString(s.masked, -1), func(word string) bool { return leads[word] })
-		example := name != entry && !definesCode.MatchString(s.masked) && (uses || exampleStart.MatchString(s.masked))
+		example := name != entry && !definesCode.MatchString(s.masked) && (uses || exampleStart.MatchString(s.masked)) &&
+			!setsAttribute(s.masked, entry) && definitionAt(language, s.masked, entry) < 0
 		if name != "" && (uses || example) {
 			leads[name] = true
 		}
@@ -83,6 +84,12 @@ func withoutExamples(language, source, entry string) string {
 		}
 	}
 	return kept.String()
+}
+
+// setsAttribute recognises state that a function keeps on itself, such as fib.memo = {}.
+func setsAttribute(statement, function string) bool {
+	target, _, assigns := strings.Cut(statement, "=")
+	return assigns && strings.HasPrefix(target, function+".") && !strings.Contains(target, "(")
 }
 
 func withoutMain(language, source string) string {

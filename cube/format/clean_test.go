@@ -26,6 +26,7 @@ func TestAPlainCompletionStaysAsItIs(t *testing.T) {
 	for language, completions := range map[string][]string{
 		"python": {
 			"", "    return x", "    return '</s>' + \"<|endoftext|>\"\n", "    return '''\n~~~\nIt is text.\n'''\n", "    return x  # ~~~\n",
+			"    return do_it.memo[x]\ndo_it.memo = {}\n", "    pass\nif math.pi:\n    def do_it(x): return 1\n",
 			"    return twice(x)\n\nLIMIT = 3\n@cache\ndef twice(x):\n    return do_it(x)\n", "    return (x +", "    return 1\n\ndef do_it(x):\n    return 2\n",
 		},
 		"java":       {"        return x;", "        if (x > 0) {\n", "        return \"}~~~\".length() + '{';", "return x;", "long y = x;\nreturn y;"},

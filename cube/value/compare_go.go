@@ -19,7 +19,7 @@ func goPrinted(v Value) string {
 	case Complex:
 		return fmt.Sprint(complex(v.Items[0].Number, v.Items[1].Number))
 	case Bytes:
-		return fmt.Sprint([]byte(v.Text))
+		return fmt.Sprintf("%d", []byte(v.Text))
 	case List, Tuple:
 		parts := make([]string, len(v.Items))
 		for i, item := range v.Items {
