@@ -16,7 +16,7 @@ var goCases = []conformanceCase{
 	{"benchmark prompt", []trial{{"add - 1 2", "3"}}},
 	{"type error", []trial{{"f -", "compile-error"}}},
 	{"outside import", []trial{{"f -", "compile-error"}}},
-	{"excluded file", []trial{{"f -", "compile-error"}}},
+	{"build constraint", []trial{{"f -", "null"}}},
 	{"panic while loading", []trial{{"f - ; f -", "!panic: early* ; !panic: early"}}},
 	{"loop while loading", []trial{{"f -", "timeout"}}},
 	{"results", []trial{{"divide - 7 2 ; divide - 1 0 ; check - 1 ; check - 0", "(3,1) ; !error: by zero ; null ; !refusal: no"}}},
@@ -98,7 +98,7 @@ func connect(port int) bool {
 	"benchmark prompt":    {source: "package add_test\nimport (\n\t\"testing\"\n\t\"fmt\"\n)\nfunc add(x, y int) int { return x + y }\nfunc main() { panic(0) }"},
 	"type error":          {source: `func f() int { return "one" }`},
 	"outside import":      {source: `import _ "example.com/absent"; func f() {}`},
-	"excluded file":       {source: "//go:build ignore\n\npackage p\nfunc f() {}"},
+	"build constraint":    {source: "//go:build ignore\n\npackage p\nfunc f() {}"},
 	"panic while loading": {source: `var n = f(); func f() int { panic("early") }`},
 	"loop while loading":  {source: "func init() { for {} }; func f() {}"},
 	"results": {source: `import "errors"
