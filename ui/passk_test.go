@@ -122,6 +122,24 @@ func TestResultsInHumanEvalsForm(t *testing.T) {
 	}
 }
 
+func TestAnExportHoldsTheReferencesValuesAndScripts(t *testing.T) {
+	l := increments(t)
+	l.write("plus.jsonl", `{"task_id":"E/0","prompt":"def inv(x):\n","entry_point":"inv","canonical_solution":"    return 8 // x\n",`+
+		`"base_input":[[2],[0]],"plus_input":[[4]],"atol":0}`+"\n"+
+		`{"task_id":"E/1","prompt":"def inv(x):\n","entry_point":"inv","canonical_solution":"    return x\n",`+
+		`"test":"def check(candidate):\n    for x in range(3):\n        assert candidate(x) == x\n"}`,
+		"s.jsonl", sampleLines("E/0", "    return 4\n", "E/1", "    return 4\n"))
+	l.run("eval", "s.jsonl", "--problems", "plus.jsonl")
+	l.run("export", "s.srh", "out.csv")
+	var got []string
+	for _, cell := range decode[[]cellRow](l, "oracle", "list", "out.csv", "expected") {
+		got = append(got, cell.Value)
+	}
+	if fmt.Sprint(got) != "[4 2 true]" {
+		t.Errorf("the exported oracle is %q; where the reference fails it must expect nothing", got)
+	}
+}
+
 // secondPython returns an interpreter that differs from python3 in what a subject can see.
 func secondPython(l *lab) string {
 	if out, err := exec.Command("python3", "-m", "venv", "--without-pip", l.path("other")).CombinedOutput(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql/driver"
 	"fmt"
+	"slices"
 	"strings"
 
 	"srmlab/cube"
@@ -50,7 +51,7 @@ func ExportLASSO(tx *cube.Tx, e Export) (int, error) {
 	})
 	sql.Append("temp.defined", func(add func(...driver.Value)) {
 		for _, s := range snap.Slices {
-			defineTests(s, e.Oracle, add)
+			defineTests(s, plainExpectations(s, e.Oracle, snap.Outputs), add)
 		}
 	})
 	columns, options := "*", "FORMAT parquet, COMPRESSION zstd"
@@ -75,19 +76,38 @@ func guarded(columns ...string) string {
 	return strings.Join(columns, ", ")
 }
 
-// defineTests adds the rows of the abstraction and the oracle and, for no one
-// in particular, the cells of each call.
-func defineTests(s *cube.Slice, oracle string, add func(...driver.Value)) {
-	type row struct {
-		test cube.ID
-		row  int
-	}
-	expected := map[row]value.Output{}
-	for _, e := range s.Expectations {
-		if e.Oracle == oracle {
-			expected[row{e.Test, e.Row}] = *e.Output
+type testRow struct {
+	test cube.ID
+	row  int
+}
+
+// plainExpectations returns an oracle as LASSO can hold it: without comparators,
+// and with the reference's own values where it stands for them.
+func plainExpectations(s *cube.Slice, oracle string, outputs map[cube.ID]value.Output) map[testRow]value.Output {
+	references, expected := map[testRow]value.Output{}, map[testRow]value.Output{}
+	if at := slices.IndexFunc(s.Systems, func(system cube.System) bool { return system.Origin == cube.Reference }); at >= 0 {
+		for _, o := range s.Observations {
+			if o.System == s.Systems[at].ID && o.Repetition == 1 && outputs[o.Output].Outcome == value.Returned {
+				references[testRow{o.Test, int(o.Row)}] = outputs[o.Output]
+			}
 		}
 	}
+	for _, e := range s.Expectations {
+		at := testRow{e.Test, e.Row}
+		switch reference, known := references[at]; {
+		case e.Oracle != oracle:
+		case e.Output.Outcome != value.AsReference:
+			expected[at] = value.Output{Outcome: e.Output.Outcome, Text: e.Output.Text}
+		case known:
+			expected[at] = reference
+		}
+	}
+	return expected
+}
+
+// defineTests adds the rows of the abstraction and the oracle and, for no one
+// in particular, the cells of each call.
+func defineTests(s *cube.Slice, expected map[testRow]value.Output, add func(...driver.Value)) {
 	if s.LQL != "" {
 		add(s.ID, nil, "abstraction", -1, -1, "interface", s.LQL, nil, nil)
 	}
@@ -96,7 +116,7 @@ func defineTests(s *cube.Slice, oracle string, add func(...driver.Value)) {
 		for y, call := range t.Sheet {
 			v := lassoValue{value: "null", raw: "null"}
 			table[y][0] = ""
-			if o, ok := expected[row{t.ID, y + 1}]; ok {
+			if o, ok := expected[testRow{t.ID, y + 1}]; ok {
 				v, table[y][0] = encodeLasso(o), o.String()
 			}
 			add(s.ID, t.ID, "oracle", 0, y, "value", v.value, v.raw, duck.OrNull(v.kind))
