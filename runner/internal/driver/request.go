@@ -73,6 +73,10 @@ func wireText(cell sheet.Cell, language string) (string, error) {
 		if language != "java" {
 			return "", fmt.Errorf("is the Java expression %.40s", cell.Text)
 		}
+	case sheet.Expression:
+		if language == "go" {
+			return "", fmt.Errorf("is the expression %.40s, which Go cannot evaluate", cell.Text)
+		}
 	case sheet.Script:
 		if language != cell.Language {
 			return "", fmt.Errorf("is a script in %s", cell.Language)

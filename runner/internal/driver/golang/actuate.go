@@ -136,8 +136,6 @@ func (a *actuation) inputs(r row) (target *slot, arguments []*slot) {
 			s.literal = parseLiteral(c.Text)
 		case c.Kind == "reference" && earlier != nil:
 			s = earlier
-		case c.Kind == "expression":
-			s.failure = "unsupported: Go cannot evaluate the expression in " + c.Address
 		}
 		a.cells[c.Address] = s
 		slots = append(slots, s)
