@@ -55,8 +55,8 @@ func (m *Matrix) GroupOf(system int, tag string) string {
 	return ""
 }
 
-// Estimates returns pass@k for each value of a tag and each k. Every system but
-// a reference is a sample, duplicates and those that do not compile too.
+// Estimates returns pass@k for each value of a tag and each k. Duplicate samples
+// count, and so do those that do not compile.
 func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate) {
 	groups, names := map[string][]map[Verdict]int{}, map[string]bool{}
 	for _, m := range matrices {
@@ -64,7 +64,7 @@ func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate
 		tallies := map[string]map[Verdict]int{}
 		for system, score := range m.scores(m.Oracle(oracle)) {
 			// A system that another tool only measured was never a sample.
-			if s := m.Systems[system]; s.Origin == cube.Reference || s.Digest == "" && m.ClusterOf(system) == 0 {
+			if s := m.Systems[system]; s.Sample == cube.NoSample || s.Digest == "" && m.ClusterOf(system) == 0 {
 				continue
 			}
 			group := m.GroupOf(system, tag)

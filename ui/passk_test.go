@@ -98,6 +98,36 @@ func TestSeveralModelsInOneCube(t *testing.T) {
 	}
 }
 
+func TestModelsStayApartWhateverTheirFiles(t *testing.T) {
+	l := increments(t)
+	for model, completion := range map[string]string{"big": right, "small": ""} {
+		l.write("out.jsonl", sampleLines("P/0", completion))
+		l.run("import", "c.srh", "out.jsonl", "--problems", "p.jsonl", "--tag", "model="+model)
+	}
+	l.fails([]string{"export", "c.srh", "r.jsonl"}, "has not finished running")
+	l.write("both.jsonl", `{"task_id":"P/0","model":"m1","completion":"[PYTHON]\ndef inc(x):\n    return x + 1\n[/PYTHON]"}`+"\n"+
+		`{"task_id":"P/0","model":"m2","completion":"    return 0"}`)
+	l.wantEstimates([]string{"eval", "both.jsonl", "--problems", "p.jsonl", "--cube", "c.srh", "--clean"},
+		"big pass@1 1 over 1 of 3", "m1 pass@1 1 over 1 of 3", "m2 pass@1 0 over 1 of 3", "small pass@1 0 over 1 of 3")
+	if _, stderr := l.run("passk", "c.srh"); !strings.Contains(stderr, "4 models are pooled") {
+		t.Errorf("pooling models gives no warning: %s", stderr)
+	}
+	l.fails([]string{"export", "c.srh", "p.jsonl"}, "is not replaced")
+	l.run("export", "c.srh", "r.jsonl")
+	l.run("export", "c.srh", "r.jsonl")
+	if text, _ := os.ReadFile(l.path("r.jsonl")); !strings.Contains(string(text), `"completion":"",`) {
+		t.Errorf("the empty completion is not given back: %s", text)
+	}
+}
+
+func TestEvalSaysWhenItHasNothingToJudge(t *testing.T) {
+	l := increments(t)
+	l.fails([]string{"eval", "p.jsonl", "--python", l.path("absent")}, "nothing could be evaluated")
+	if _, stderr := l.run("eval", "p.jsonl"); !strings.Contains(stderr, "no sample; 3 of 3 references pass") {
+		t.Errorf("problems alone give %q", stderr)
+	}
+}
+
 func TestResultsInHumanEvalsForm(t *testing.T) {
 	l := increments(t)
 	completions := []string{right, wrong, "    while True: pass\n", "    return 1 // 0\n"}

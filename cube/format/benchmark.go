@@ -66,7 +66,7 @@ func (im *importer) tasks() (tasks map[taskKey]*task, studies []*cube.Study, err
 			tasks[key] = t
 		}
 		name := t.study.Name
-		if languages[name] = p.language; stored[name] != nil && !sameNames(stored[name], t.study.Tests) {
+		if languages[name] = p.language; stored[name] != nil && !nested(stored[name], t.study.Tests) {
 			mixed = append(mixed, name)
 		}
 		if earlier != nil {
@@ -83,8 +83,15 @@ func (im *importer) tasks() (tasks map[taskKey]*task, studies []*cube.Study, err
 	return tasks, studies, nil
 }
 
-func sameNames(names map[string]bool, tests []cube.Test) bool {
-	return len(names) == len(tests) && !slices.ContainsFunc(tests, func(t cube.Test) bool { return !names[t.Name] })
+// nested reports whether one set of tests holds the other, as plus holds base.
+func nested(names map[string]bool, tests []cube.Test) bool {
+	common := 0
+	for _, t := range tests {
+		if names[t.Name] {
+			common++
+		}
+	}
+	return common == min(len(names), len(tests))
 }
 
 // disagreement refuses two versions of a problem whose tests differ in more than their layout.

@@ -38,8 +38,9 @@ type batch struct {
 	input        file
 	id, language string
 	// problem is set where the record has its own.
-	problem     *problem
-	temperature string
+	problem *problem
+	// model is the one that the records name themselves, if any.
+	model, temperature string
 	// judged marks a harness's results, which repeat the samples of another file.
 	judged  bool
 	samples []sample
@@ -76,7 +77,7 @@ func (f file) parent() file {
 
 // read adds the records of a file: problems, samples, or problems with their samples.
 func (b *benchmark) read(f file, in input) error {
-	type key struct{ id, language string }
+	type key struct{ id, language, model string }
 	batches, records := map[key]*batch{}, 0
 	err := eachObject(in, func(o object) error {
 		records++
@@ -98,11 +99,12 @@ func (b *benchmark) read(f file, in input) error {
 		case len(samples) == 0:
 			return fmt.Errorf("%s is neither a sample, which has a completion or a solution, nor a problem, which has a prompt and tests", id)
 		}
-		to := batches[key{id, language}]
+		model, _ := o.text("model") // one of another type names no model
+		to := batches[key{id, language, model}]
 		if to == nil {
-			to = &batch{file: f, input: f, id: id, language: language, problem: p, judged: resultsSuffix.MatchString(f.stem())}
+			to = &batch{file: f, input: f, id: id, language: language, model: model, problem: p, judged: resultsSuffix.MatchString(f.stem())}
 			to.temperature, _ = o.text("temperature") // one of another type is only no tag
-			batches[key{id, language}], b.batches = to, append(b.batches, to)
+			batches[key{id, language, model}], b.batches = to, append(b.batches, to)
 		}
 		if listed && (f.depth > 0 || f.label() == id) {
 			to.input = f.parent()

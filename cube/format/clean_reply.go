@@ -9,6 +9,8 @@ import (
 var (
 	endToken = regexp.MustCompile(`<\|(?:endoftext|end_of_text|eot_id|im_end|EOT|end|file_sep|endofmask)\|>|` +
 		`</s>|<eos>|<end_of_turn>|<EOT>|<｜end▁of▁sentence｜>`)
+	// Some models mark code with tags instead of a fence.
+	codeTag   = regexp.MustCompile(`(?m)^ *\[/?(?:PYTHON|JAVA|JAVASCRIPT|GO|CODE)\] *$`)
 	reasoning = regexp.MustCompile(`(?s)^\s*<think>.*?</think>\s*`)
 	// Prose is two words in a row, a heading or a list item, at the margin.
 	proseLine = regexp.MustCompile("^(?:[\\pL][\\pL'’]*[,!.]? +[\\pL\\d`\"*]|\\p{Lu}\\pL*[:!.]\\s*$|\\*\\*\\pL|[-*] |\\d+\\. |`\\w)")
@@ -21,7 +23,7 @@ var (
 // replyCode returns the part of a reply that is code, and whether it was in a fence.
 func replyCode(p *problem, language, reply string) (code string, fenced bool) {
 	reply = withoutEndToken(reasoning.ReplaceAllString(reply, ""))
-	blocks := fencedBlocks(language, reply)
+	blocks := fencedBlocks(language, codeTag.ReplaceAllString(reply, fence))
 	if len(blocks) == 0 {
 		return withoutProse(language, reply), false
 	}

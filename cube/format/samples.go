@@ -29,8 +29,9 @@ type tally struct {
 	total, fenced, cleaned int
 }
 
-// samples makes a study of each batch. Its Folder is the batch's input, so that
-// importing that input again also retires the samples that it has lost.
+// samples makes a study of each batch. Its Folder is the batch's input and
+// model, so that importing them again also retires the samples that they have
+// lost, while another model can come from the same path.
 func (im *importer) samples(tasks map[taskKey]*task) (studies []*cube.Study, err error) {
 	var batches []*batch
 	for _, judged := range []bool{false, true} {
@@ -52,7 +53,7 @@ func (im *importer) samples(tasks map[taskKey]*task) (studies []*cube.Study, err
 			unknown = append(unknown, b)
 			continue
 		}
-		s := series{t.study.Name, cmp.Or(im.Tags[modelTag], b.input.label())}
+		s := series{t.study.Name, cmp.Or(im.Tags[modelTag], b.model, b.input.label())}
 		if earlier := taken[s]; earlier != nil {
 			if b.judged && earlier.input.disk == b.input.disk || slices.Equal(earlier.samples, b.samples) {
 				continue
@@ -60,8 +61,9 @@ func (im *importer) samples(tasks map[taskKey]*task) (studies []*cube.Study, err
 			return nil, b.clash(s, earlier.file.shown)
 		}
 		taken[s] = b
+		source := b.input.disk + " as " + s.label
 		for i, each := range b.samples {
-			if old, exists := stored[[2]string{s.abstraction, s.name(i)}]; exists && old.input != b.input.disk && old.completion != each.text {
+			if old, exists := stored[[2]string{s.abstraction, s.name(i)}]; exists && old.input != source && old.completion != each.text {
 				return nil, b.clash(s, cmp.Or(old.input, "another import"))
 			}
 		}
@@ -69,7 +71,7 @@ func (im *importer) samples(tasks map[taskKey]*task) (studies []*cube.Study, err
 		if at < 0 {
 			at, tallies = len(tallies), append(tallies, &tally{input: b.input.shown})
 		}
-		study := &cube.Study{Abstraction: cube.Abstraction{Name: s.abstraction}, Folder: b.input.disk}
+		study := &cube.Study{Abstraction: cube.Abstraction{Name: s.abstraction}, Folder: source}
 		study.Systems = im.systems(b, t, s, tallies[at])
 		studies = append(studies, study)
 	}
@@ -177,7 +179,7 @@ type storedSample struct{ input, completion string }
 func (im *importer) storedSamples() map[[2]string]storedSample {
 	stored, asked := map[[2]string]storedSample{}, map[string]bool{}
 	for _, b := range im.benchmark.batches {
-		label := cmp.Or(im.Tags[modelTag], b.input.label())
+		label := cmp.Or(im.Tags[modelTag], b.model, b.input.label())
 		if asked[label] {
 			continue
 		}

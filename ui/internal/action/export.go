@@ -44,6 +44,10 @@ func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err 
 		if err := s.checkTarget(req.Path); err != nil {
 			return 0, err
 		}
+		// Samples and problems have the same extension as results.
+		if info, err := os.Stat(req.Path); results && err == nil && info.Size() > 0 && !holdsResults(req.Path) {
+			return 0, fmt.Errorf("%s holds something other than results, and is not replaced; choose another name", req.Path)
+		}
 	}
 	e.Path = filepath.Join(folder, ".srmlab-"+rand.Text()[:8])
 	defer os.Remove(e.Path)

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"srmlab/cube"
+	"srmlab/cube/format"
 	"srmlab/cube/value"
 	"srmlab/query"
 )
@@ -66,27 +67,31 @@ func TestTags(matrices []*query.Matrix) []string {
 
 // Estimates returns pass@k for each group and each k.
 func (s *Session) Estimates(ctx context.Context, req PassKRequest) ([]query.Estimate, error) {
+	estimates, _, err := s.estimates(ctx, req)
+	return estimates, err
+}
+
+func (s *Session) estimates(ctx context.Context, req PassKRequest) (estimates []query.Estimate, all []*query.Matrix, err error) {
 	read := s.Matrices
 	if req.By == string(query.ByEnvironment) && req.Environment == "" {
 		read = s.Everywhere
 	}
-	all, err := read(ctx, req.Scope)
-	if err != nil {
-		return nil, err
+	if all, err = read(ctx, req.Scope); err != nil {
+		return nil, nil, err
 	}
 	if names := Groupings(all); req.By != "" && !slices.Contains(names, req.By) {
-		return nil, unknown("tag", req.By, names)
+		return nil, nil, unknown("tag", req.By, names)
 	}
 	if req.K != nil {
-		return query.Estimates(all, req.oracle(), req.By, req.K), nil
+		return query.Estimates(all, req.oracle(), req.By, req.K), all, nil
 	}
-	estimates := query.Estimates(all, req.oracle(), req.By, []int{1, 10, 100})
-	return slices.DeleteFunc(estimates, func(e query.Estimate) bool { return e.K > 1 && e.Abstractions == 0 }), nil
+	estimates = query.Estimates(all, req.oracle(), req.By, []int{1, 10, 100})
+	return slices.DeleteFunc(estimates, func(e query.Estimate) bool { return e.K > 1 && e.Abstractions == 0 }), all, nil
 }
 
 // PassK lists a row for each group and each k, and warns of what it left out.
 func (s *Session) PassK(ctx context.Context, req PassKRequest) (t Table, warnings []string, err error) {
-	estimates, err := s.Estimates(ctx, req)
+	estimates, all, err := s.estimates(ctx, req)
 	t.Columns = []string{"k", "estimate", "abstractions", "of", "samples", "passed"}
 	if req.By != "" {
 		t.Columns = slices.Insert(t.Columns, 0, req.By)
@@ -101,18 +106,47 @@ func (s *Session) PassK(ctx context.Context, req PassKRequest) (t Table, warning
 		unfinished = max(unfinished, e.Unfinished)
 	}
 	if unfinished > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d of the abstractions are left out, since not all of their cells have run; srmlab run executes them", unfinished))
+		warnings = append(warnings, fmt.Sprintf("%d of the abstractions are left out, since not all of their cells have run%s; srmlab run executes them",
+			unfinished, otherEnvironments(all[0])))
+	}
+	models := map[string]bool{}
+	for _, m := range all {
+		for _, system := range m.Systems {
+			models[system.Tags["model"]] = true
+		}
+	}
+	if delete(models, ""); len(models) > 1 && req.By != "model" {
+		warnings = append(warnings, fmt.Sprintf("the samples of %d models are pooled; --by model keeps them apart", len(models)))
 	}
 	return t, warnings, err
 }
 
-// result is a line of human-eval's _results.jsonl, with the system's name besides.
+func otherEnvironments(m *query.Matrix) string {
+	if len(m.Environments) == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" in the environment %s (--environment chooses among %s)", m.Environment, some(m.Environments))
+}
+
+// holdsResults reports whether a file starts with a line of results.
+func holdsResults(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	var first struct{ Passed *bool }
+	return json.NewDecoder(f).Decode(&first) == nil && first.Passed != nil
+}
+
+// result is a line of human-eval's _results.jsonl, with the system's name and position besides.
 type result struct {
 	TaskID     string `json:"task_id"`
 	Completion string `json:"completion"`
 	Result     string `json:"result"`
 	Passed     bool   `json:"passed"`
 	System     string `json:"system"`
+	Sample     int    `json:"sample"`
 }
 
 func writeResults(tx *cube.Tx, sc Scope, path string) (rows int, err error) {
@@ -130,15 +164,19 @@ func writeResults(tx *cube.Tx, sc Scope, path string) (rows int, err error) {
 		}
 		completions, sources, oracle := tx.Completions(ids...), tx.Sources(ids...), m.Oracle(sc.oracle())
 		for i, s := range m.Systems {
-			if s.Origin == cube.Reference {
+			if s.Sample == cube.NoSample {
 				continue
 			}
 			completion, given := completions[s.ID]
-			if !given {
+			// A system from a source file is its own completion.
+			if !given && format.LanguageOf(s.Name) != "" {
 				completion = sources[s.Digest]
 			}
 			text := resultText(m, oracle, i)
-			if err := lines.Encode(result{m.Name, completion, text, text == "passed", s.Name}); err != nil {
+			if text == string(query.Incomplete) && s.Digest != "" {
+				return 0, fmt.Errorf("%s of %s has not finished running%s, so it has no result yet", s.Name, m.Name, otherEnvironments(m))
+			}
+			if err := lines.Encode(result{m.Name, completion, text, text == "passed", s.Name, s.Sample}); err != nil {
 				return 0, err
 			}
 			rows++

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/query"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
 )
@@ -93,6 +94,9 @@ func (c evalCommand) estimates(e *env, s *action.Session) (all action.Table, err
 	if err != nil {
 		return all, err
 	}
+	if err := checkJudged(e, matrices); err != nil {
+		return all, err
+	}
 	if c.By == "" && action.Groupings(matrices)[0] == "model" {
 		req.By = "model"
 	}
@@ -117,6 +121,32 @@ func (c evalCommand) estimates(e *env, s *action.Session) (all action.Table, err
 		}
 	}
 	return all, nil
+}
+
+// checkJudged refuses an evaluation that judged nothing, and says how the
+// references fared in one that has nothing else.
+func checkJudged(e *env, matrices []*query.Matrix) error {
+	samples, judged, references, passing := 0, 0, 0, 0
+	for _, m := range matrices {
+		for i, s := range m.Systems {
+			verdict := m.Score(m.Oracle(cube.DefaultOracle), i).Verdict
+			if verdict != query.Incomplete {
+				judged++
+			}
+			if s.Origin != cube.Reference {
+				samples++
+			} else if references++; verdict == query.Pass {
+				passing++
+			}
+		}
+	}
+	if judged == 0 {
+		return errors.New("nothing could be evaluated; the warnings above say why, and srmlab doctor what can run")
+	}
+	if samples == 0 {
+		e.tell("there is no sample; %d of %s pass", passing, show.Count(references, "reference"))
+	}
+	return nil
 }
 
 type doctorCommand struct{ formatFlag }
