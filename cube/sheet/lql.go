@@ -64,12 +64,6 @@ func (in Interface) Lookup(name string, arguments int) (best Operation, found bo
 	return best, bestScore >= 0
 }
 
-// ResultOf returns the declared result of a row's operation.
-func (in Interface) ResultOf(row Row) Type {
-	op, _ := in.Lookup(row.Operation, len(row.Arguments))
-	return op.Result
-}
-
 // ParseLQL reads an interface such as Queue { enqueue(Object)->boolean size()->int }.
 // Search filters after the closing brace are ignored.
 func ParseLQL(text string) (Interface, error) {
