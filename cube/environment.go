@@ -2,6 +2,9 @@ package cube
 
 import (
 	"database/sql/driver"
+	"fmt"
+	"slices"
+	"strings"
 
 	"srmlab/cube/internal/duck"
 )
@@ -12,6 +15,7 @@ func (tx *Tx) Enter(cells []Cell) {
 	if len(cells) == 0 {
 		return
 	}
+	tx.outdateCells(cells)
 	tx.sql.Exec("CREATE TEMP TABLE entering AS FROM srm_presence LIMIT 0")
 	tx.sql.Append("temp.entering", func(add func(...driver.Value)) {
 		for _, c := range cells {
@@ -29,4 +33,15 @@ func (tx *Tx) Environments(abstractions []ID) []string {
 	}
 	return duck.Column[string](tx.sql, `SELECT DISTINCT environment FROM (
 		SELECT id, environment FROM srm_abstraction UNION ALL SELECT abstraction, environment FROM srm_presence) WHERE `+where+" ORDER BY 1")
+}
+
+// CheckEnvironment refuses a name that none of the abstractions has. The empty name is each one's own.
+func (tx *Tx) CheckEnvironment(abstractions []ID, environment string) error {
+	if environment == "" {
+		return nil
+	}
+	if known := tx.Environments(abstractions); !slices.Contains(known, environment) {
+		return fmt.Errorf("there is no environment %q; there are: %s", environment, strings.Join(known, ", "))
+	}
+	return nil
 }

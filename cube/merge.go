@@ -59,6 +59,7 @@ func Retirement(tests, systems []ID) Revision {
 func (tx *Tx) setRetired(table string, ids []ID, retired bool) {
 	if len(ids) > 0 {
 		tx.sql.Exec("UPDATE "+table+" SET retired = ? WHERE "+duck.In("id", ids), retired)
+		tx.outdate("id IN (SELECT abstraction FROM " + table + " WHERE " + duck.In("id", ids) + ")")
 	}
 }
 
@@ -67,6 +68,7 @@ func (tx *Tx) setRetired(table string, ids []ID, retired bool) {
 func (tx *Tx) Merge(studies []*Study) (Changes, error) {
 	var changes Changes
 	ids := tx.mergeAbstractions(studies, &changes.Abstractions)
+	tx.Outdate(ids...)
 	tests, systems := tx.versions("srm_test", ids), tx.versions("srm_system", ids)
 	expectations := tx.mergeTests(studies, tests)
 	tx.mergeSystems(studies, systems)
@@ -104,7 +106,7 @@ func (tx *Tx) mergeAbstractions(studies []*Study, count *Count) (ids []ID) {
 	count.Added = len(added)
 	tx.sql.Append("srm_abstraction", func(add func(...driver.Value)) {
 		for _, a := range added {
-			add(a.ID, a.Name, a.LQL, a.Environment)
+			add(a.ID, a.Name, a.LQL, a.Environment, int64(0), int64(0))
 		}
 	})
 	return ids

@@ -7,7 +7,8 @@
 // and an observation that no longer applies is marked stale.
 //
 // All changes go through Update, one transaction each. Read returns a
-// consistent Snapshot of some abstractions for package query to analyse.
+// consistent Snapshot of some abstractions, and Grids their outputs alone, for
+// package query to analyse.
 package cube
 
 import (

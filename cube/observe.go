@@ -66,12 +66,14 @@ func (tx *Tx) InternSetups(setups []Setup) map[Setup]ID {
 func (tx *Tx) Observe(executions []Execution) {
 	var outputs []value.Output
 	var setups []Setup
+	var cells []Cell
 	for _, e := range executions {
-		setups = append(setups, e.Setup)
+		setups, cells = append(setups, e.Setup), append(cells, e.Cell)
 		for _, r := range e.Rows {
 			outputs = append(outputs, r.Output)
 		}
 	}
+	tx.outdateCells(cells)
 	ids, setupIDs := tx.Intern(outputs), tx.InternSetups(setups)
 	tx.sql.Append("srm_observation", func(add func(...driver.Value)) {
 		for _, e := range executions {
@@ -89,6 +91,7 @@ func (tx *Tx) MarkStale(cells []Cell) {
 	if len(cells) == 0 {
 		return
 	}
+	tx.outdateCells(cells)
 	tx.sql.Exec("CREATE TEMP TABLE outdated (environment VARCHAR, test INTEGER, system INTEGER, repetition INTEGER)")
 	tx.sql.Append("temp.outdated", func(add func(...driver.Value)) {
 		for _, c := range cells {

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"srmlab/cube/internal/duck"
 )
@@ -32,6 +33,8 @@ type Cube struct {
 	// outputs maps the digest of each interned output to its id. It is read
 	// when first needed, and dropped when a transaction fails.
 	outputs map[string]ID
+	// owned is set while the cube has a file open for writing.
+	owned atomic.Bool
 }
 
 // New returns an empty cube in memory.
@@ -92,7 +95,10 @@ func Open(ctx context.Context, path string) (*Cube, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.upgraded(ctx, path, version)
+	if c, err = c.upgraded(ctx, path, version); err == nil {
+		c.owned.Store(true)
+	}
+	return c, err
 }
 
 // OpenReadOnly opens a cube without changing its file, which other readers
@@ -234,14 +240,21 @@ func (c *Cube) SaveAs(ctx context.Context, path string) error {
 	}
 	old := c.db
 	c.db, c.path = saved.db, path
+	c.owned.Store(true)
 	return old.Close()
 }
 
-// Close releases the cube.
-func (c *Cube) Close() error {
+// Close packs what has changed, and releases the cube.
+func (c *Cube) Close() (err error) {
+	if c.owned.Swap(false) {
+		err = c.Update(context.Background(), func(tx *Tx) error {
+			tx.pack()
+			return nil
+		})
+	}
 	c.files.Lock()
 	defer c.files.Unlock()
-	return c.db.Close()
+	return errors.Join(err, c.db.Close())
 }
 
 func (c *Cube) transact(ctx context.Context, fn func(*duck.Tx) error) error {

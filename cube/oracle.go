@@ -8,6 +8,27 @@ import (
 	"srmlab/cube/value"
 )
 
+// Expectation is one cell of an oracle.
+type Expectation struct {
+	Oracle            string
+	Abstraction, Test ID
+	Row               int // from 1
+	// Output is nil where a change takes the expectation away.
+	Output *value.Output
+}
+
+// Expectations returns the cells of every oracle in some abstractions or, if that is nil, in all.
+func (tx *Tx) Expectations(abstractions []ID) map[ID][]Expectation {
+	where, all := "true", map[ID][]Expectation{}
+	if abstractions != nil {
+		where = duck.In("abstraction", abstractions)
+	}
+	for _, e := range tx.expectations(where) {
+		all[e.Abstraction] = append(all[e.Abstraction], e)
+	}
+	return all
+}
+
 // Oracles lists the names of the cube's oracles, the default first.
 func (tx *Tx) Oracles() []string {
 	return duck.Column[string](tx.sql, "SELECT name FROM srm_oracle ORDER BY id")
@@ -28,6 +49,7 @@ func (tx *Tx) RemoveOracle(name string) []Expectation {
 	const owned = "oracle = (SELECT id FROM srm_oracle WHERE name = ?)"
 	cells := tx.expectations(owned, name)
 	tx.sql.Exec("DELETE FROM srm_expectation WHERE "+owned, name)
+	tx.annotate("true")
 	tx.sql.Exec("DELETE FROM srm_oracle WHERE name = ? AND name <> ?", name, DefaultOracle)
 	return cells
 }
@@ -84,8 +106,9 @@ func (tx *Tx) Expect(changes []Expectation) (previous []Expectation) {
 			}
 			previous = append(previous, e)
 		})
+	tx.annotate("id IN (SELECT abstraction FROM changing)")
 	tx.sql.Exec(`DELETE FROM srm_expectation e USING changing c WHERE (e.oracle, e.test, e.step) = (c.oracle, c.test, c.step);
-		INSERT INTO srm_expectation SELECT oracle, abstraction, test, step, output FROM changing WHERE output IS NOT NULL;
+		INSERT INTO srm_expectation BY NAME SELECT oracle, abstraction, test, step, output FROM changing WHERE output IS NOT NULL;
 		DROP TABLE given; DROP TABLE changing`)
 	return previous
 }

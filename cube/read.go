@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"srmlab/cube/internal/duck"
 	"srmlab/cube/value"
@@ -46,15 +45,6 @@ type Observation struct {
 	Repetition, Row             int32
 }
 
-// Expectation is one cell of an oracle.
-type Expectation struct {
-	Oracle            string
-	Abstraction, Test ID
-	Row               int // from 1
-	// Output is nil where a change takes the expectation away.
-	Output *value.Output
-}
-
 // Abstractions lists the cube's abstractions in the order of their import.
 func (tx *Tx) Abstractions() (all []Abstraction) {
 	var a Abstraction
@@ -65,11 +55,25 @@ func (tx *Tx) Abstractions() (all []Abstraction) {
 
 // Read copies the selected abstractions out of the cube.
 func (tx *Tx) Read(sel Selection) (*Snapshot, error) {
+	if err := tx.CheckEnvironment(sel.Abstractions, sel.Environment); err != nil {
+		return nil, err
+	}
+	snap := tx.read(sel)
+	snap.Oracles, snap.Setups = tx.Oracles(), tx.setups()
+	expectations := tx.Expectations(sel.Abstractions)
+	for _, s := range snap.Slices {
+		s.Expectations = expectations[s.ID]
+	}
+	return snap, tx.sql.Err()
+}
+
+// read returns a snapshot without its oracles and setups.
+func (tx *Tx) read(sel Selection) *Snapshot {
 	r := reader{tx: tx.sql, where: "true", slices: map[ID]*Slice{}}
 	if sel.Abstractions != nil {
 		r.where = duck.In("abstraction", sel.Abstractions)
 	}
-	snap := &Snapshot{Oracles: tx.Oracles(), Setups: tx.setups(), Outputs: map[ID]value.Output{}}
+	snap := &Snapshot{Outputs: map[ID]value.Output{}}
 	for _, a := range tx.Abstractions() {
 		if sel.Abstractions == nil || slices.Contains(sel.Abstractions, a.ID) {
 			r.slices[a.ID] = &Slice{Abstraction: a, Environments: []string{a.Environment}}
@@ -77,27 +81,11 @@ func (tx *Tx) Read(sel Selection) (*Snapshot, error) {
 		}
 	}
 	present := r.environments(sel.Environment)
-	if err := checkEnvironment(snap.Slices, sel.Environment); err != nil {
-		return nil, err
-	}
 	r.tests(sel.Sheets)
 	r.systems(present)
 	r.observations(sel.Environment)
 	r.outputs(snap.Outputs)
-	r.expectations(snap.Outputs)
-	return snap, tx.sql.Err()
-}
-
-func checkEnvironment(all []*Slice, environment string) error {
-	var known []string
-	for _, s := range all {
-		known = append(known, s.Environments...)
-	}
-	if environment == "" || slices.Contains(known, environment) {
-		return nil
-	}
-	slices.Sort(known)
-	return fmt.Errorf("there is no environment %q; there are: %s", environment, strings.Join(slices.Compact(known), ", "))
+	return snap
 }
 
 type reader struct {
@@ -158,14 +146,17 @@ func (r reader) systems(present map[ID]bool) {
 }
 
 func (r reader) observations(environment string) {
+	// The driver's cost is for each value, so two numbers share one.
 	var abstraction ID
-	var o Observation
-	r.tx.Each(`SELECT abstraction, test, system, repetition, step, output, setup
+	var cell, place, result int64
+	r.tx.Each(`SELECT abstraction, (test::BIGINT << 32) | system, (repetition::BIGINT << 32) | step, (output::BIGINT << 32) | setup
 		FROM srm_observation o JOIN srm_abstraction a ON a.id = abstraction
 		WHERE NOT stale AND o.environment = coalesce(?, a.environment) AND `+r.where, []any{duck.OrNull(environment)},
-		[]any{&abstraction, &o.Test, &o.System, &o.Repetition, &o.Row, &o.Output, &o.Setup}, func() {
+		[]any{&abstraction, &cell, &place, &result}, func() {
 			s := r.slices[abstraction]
-			s.Observations = append(s.Observations, o)
+			s.Observations = append(s.Observations, Observation{
+				Test: ID(cell >> 32), System: ID(cell), Repetition: int32(place >> 32), Row: int32(place), Output: ID(result >> 32), Setup: ID(result),
+			})
 		})
 }
 
@@ -173,17 +164,6 @@ func (r reader) outputs(into map[ID]value.Output) {
 	var id ID
 	var o value.Output
 	r.tx.Each(`SELECT id, outcome, text, comparator FROM srm_output WHERE id IN (
-		SELECT output FROM srm_observation WHERE NOT stale AND `+r.where+`
-		UNION ALL SELECT output FROM srm_expectation WHERE `+r.where+")", nil,
+		SELECT output FROM srm_observation WHERE NOT stale AND `+r.where+")", nil,
 		[]any{&id, &o.Outcome, &o.Text, &o.Comparator}, func() { into[id] = o })
-}
-
-func (r reader) expectations(outputs map[ID]value.Output) {
-	var e Expectation
-	var output ID
-	r.tx.Each("SELECT name, abstraction, test, step, output FROM srm_expectation JOIN srm_oracle o ON o.id = oracle WHERE "+r.where, nil,
-		[]any{&e.Oracle, &e.Abstraction, &e.Test, &e.Row, &output}, func() {
-			e.Output = new(outputs[output])
-			r.slices[e.Abstraction].Expectations = append(r.slices[e.Abstraction].Expectations, e)
-		})
 }

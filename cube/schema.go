@@ -13,13 +13,15 @@ var (
 	version1 string
 	//go:embed sql/2.sql
 	version2 string
+	//go:embed sql/3.sql
+	version3 string
 	//go:embed sql/views.sql
 	views string
 )
 
 // migrations[n] takes a cube from format version n to n+1. A released step is
 // never edited: a change to the schema is a new step.
-var migrations = []string{version1, version2}
+var migrations = []string{version1, version2, version3}
 
 // FormatVersion is the version of the cubes that this build writes.
 func FormatVersion() int { return len(migrations) }
@@ -47,6 +49,7 @@ func migrate(tx *duck.Tx, from int) error {
 		tx.Exec(step)
 	}
 	tx.Exec(views)
+	tx.Exec("DELETE FROM srm_grid") // a step may change what a packed grid holds
 	tx.Exec("UPDATE srm_format SET version = ?", FormatVersion())
 	return tx.Err()
 }

@@ -15,7 +15,7 @@ type Cluster struct {
 // cluster groups the systems that have any observation. The largest cluster
 // comes first; ties go by the first name, so that the numbers do not depend on
 // the order in which the systems were added.
-func (m *Matrix) cluster() {
+func (m *Matrix) cluster() (clusters []Cluster, clusterOf []int) {
 	type group struct {
 		systems []int
 		first   string
@@ -23,35 +23,36 @@ func (m *Matrix) cluster() {
 	var groups []*group
 	byBehaviour := map[string]*group{}
 	var key []byte
-	for system, s := range m.Systems {
-		column := m.column(system)
-		if !slices.ContainsFunc(column, func(cell int32) bool { return cell > skipped }) {
+	for system := range m.Systems {
+		column, name := m.column(system), m.Systems[system].Name
+		if !slices.ContainsFunc(column, func(cell int32) bool { return m.outputs[cell].Observed() }) {
 			continue
 		}
 		key = m.behaviour(key[:0], column)
 		g := byBehaviour[string(key)]
 		if g == nil {
-			g = &group{first: s.Name}
+			g = &group{first: name}
 			groups, byBehaviour[string(key)] = append(groups, g), g
 		}
-		g.systems, g.first = append(g.systems, system), min(g.first, s.Name)
+		g.systems, g.first = append(g.systems, system), min(g.first, name)
 	}
 	slices.SortFunc(groups, func(a, b *group) int {
 		return cmp.Or(cmp.Compare(len(b.systems), len(a.systems)), cmp.Compare(a.first, b.first))
 	})
-	m.Clusters, m.clusterOf = make([]Cluster, len(groups)), make([]int, len(m.Systems))
+	clusters, clusterOf = make([]Cluster, len(groups)), make([]int, len(m.Systems))
 	for i, g := range groups {
-		m.Clusters[i] = Cluster{Number: i + 1, Systems: g.systems}
+		clusters[i] = Cluster{Number: i + 1, Systems: g.systems}
 		for _, system := range g.systems {
-			m.clusterOf[system] = i + 1
+			clusterOf[system] = i + 1
 		}
 	}
+	return clusters, clusterOf
 }
 
 // behaviour appends bytes that are equal for cells that behave alike.
 func (m *Matrix) behaviour(key []byte, cells []int32) []byte {
 	for _, cell := range cells {
-		key = binary.LittleEndian.AppendUint32(key, uint32(m.outputs.class[cell]))
+		key = binary.LittleEndian.AppendUint32(key, uint32(m.classes[cell]))
 	}
 	return key
 }
@@ -68,9 +69,11 @@ func (m *Matrix) Observed() (n int) {
 }
 
 // Telling returns the rows that tell clusters apart.
-func (m *Matrix) Telling() (rows []int) {
-	representatives := make([]int, len(m.Clusters))
-	for i, c := range m.Clusters {
+func (m *Matrix) Telling() []int { return m.telling }
+
+func (m *Matrix) tellApart(clusters []Cluster) (rows []int) {
+	representatives := make([]int, len(clusters))
+	for i, c := range clusters {
 		representatives[i] = c.Systems[0]
 	}
 	for row := range m.Rows {

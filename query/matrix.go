@@ -1,12 +1,15 @@
 // Package query judges what a cube recorded. It reads and never writes.
 //
-// Matrices turns a snapshot into a Matrix for each abstraction: rows of tests
-// down, systems across. Outputs that are equal share a class number, so
-// clusters, verdicts and pivots compare integers. A Matrix never changes once
-// it is made, and may be shared between goroutines.
+// A Matrix is one abstraction: rows of tests down, systems across. Outputs that
+// are equal share a class number, so clusters, verdicts and pivots compare
+// integers. A Matrix never changes once it is made, and may be shared between
+// goroutines; Annotated, Only, Under and InRepetition derive others from it.
 package query
 
 import (
+	"slices"
+	"sync"
+
 	"srmlab/cube"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
@@ -24,12 +27,22 @@ type Matrix struct {
 	Repetition, Repetitions int
 	// Clusters are in order of their numbers.
 	Clusters []Cluster
+	Rule     value.Rule
 	Oracles  []*Oracle
+	Notes    []cube.Note
 
-	outputs   *outputs
-	firstRow  []int     // of each test, and one past the last
-	cells     [][]int32 // by repetition, then system × row: an index into outputs
-	clusterOf []int
+	outputs []value.Output
+	classes []int32          // of each output
+	keys    map[string]int32 // the class of each key
+	// firstRow is that of each test, and then one past the last.
+	firstRow     []int
+	cells        [][]int32 // by repetition, then system × row: an index into outputs
+	expectations []cube.Expectation
+	// derived is what this repetition's cells imply, and is made once for each.
+	*derived
+	repetitions []func() *derived
+	varying     func() []bool
+	tags        func() []string
 }
 
 // Row is one call of a test.
@@ -37,6 +50,8 @@ type Row struct {
 	Test   int
 	Number int // within the test, from 1
 	Call   string
+	// Ignored rows count in no cluster and no verdict.
+	Ignored bool
 }
 
 // Creates reports whether the row only makes an instance.
@@ -44,92 +59,56 @@ func (r Row) Creates() bool {
 	return len(r.Call) > len(sheet.Create) && r.Call[:len(sheet.Create)+1] == sheet.Create+" "
 }
 
-// outputs is the table of distinct outputs that the matrices of a snapshot share.
-type outputs struct {
-	all     []value.Output
-	class   []int32
-	index   map[value.Output]int32
-	classes map[string]int32
-}
-
-// The outputs that are derived rather than stored.
+// The outputs that are derived rather than stored. Each is its own class.
 const (
-	missing int32 = iota
-	skipped
+	missing = cube.NotRun
+	skipped = cube.LeftOut
 )
 
-func (t *outputs) intern(o value.Output) int32 {
-	i, seen := t.index[o]
-	if !seen {
-		i = int32(len(t.all))
-		key := o.Key()
-		if _, seen := t.classes[key]; !seen {
-			t.classes[key] = i
-		}
-		t.all, t.class, t.index[o] = append(t.all, o), append(t.class, t.classes[key]), i
-	}
-	return i
-}
-
 // Matrices returns the first repetition of each abstraction in the snapshot.
-func Matrices(snap *cube.Snapshot) []*Matrix {
-	table := &outputs{index: map[value.Output]int32{}, classes: map[string]int32{}}
-	table.intern(value.Output{Outcome: value.Missing})
-	table.intern(value.Output{Outcome: value.Skipped})
-	byID := make(map[cube.ID]int32, len(snap.Outputs))
-	for id, o := range snap.Outputs {
-		byID[id] = table.intern(o)
-	}
-	all := make([]*Matrix, len(snap.Slices))
-	for i, s := range snap.Slices {
-		m := &Matrix{Abstraction: s.Abstraction, Environments: s.Environments, Tests: s.Tests, Systems: s.Systems, outputs: table}
-		tests := m.layOutRows()
-		m.fill(s.Observations, tests, byID)
-		all[i] = m.InRepetition(1)
-		all[i].readOracles(snap.Oracles, s.Expectations, tests)
+func Matrices(snap *cube.Snapshot) (all []*Matrix) {
+	for _, s := range snap.Slices {
+		all = append(all, New(snap.Grid(s)).Annotated(snap.Oracles, s.Expectations, nil))
 	}
 	return all
 }
 
-// layOutRows returns the index of each test by its id.
-func (m *Matrix) layOutRows() map[cube.ID]int {
-	tests := make(map[cube.ID]int, len(m.Tests))
+// New returns the first repetition of a grid, which it takes over, under the
+// default equality and without oracles.
+func New(g *cube.Grid) *Matrix {
+	m := &Matrix{
+		Abstraction: g.Abstraction, Environments: g.Environments, Tests: g.Tests, Systems: g.Systems,
+		Repetition: 1, Repetitions: len(g.Cells), outputs: g.Outputs, cells: g.Cells,
+	}
 	for i, t := range m.Tests {
-		tests[t.ID] = i
 		m.firstRow = append(m.firstRow, len(m.Rows))
 		for n, call := range t.Calls {
 			m.Rows = append(m.Rows, Row{Test: i, Number: n + 1, Call: call})
 		}
 	}
 	m.firstRow = append(m.firstRow, len(m.Rows))
-	return tests
-}
-
-func (m *Matrix) fill(observations []cube.Observation, tests map[cube.ID]int, outputs map[cube.ID]int32) {
-	systems := make(map[cube.ID]int, len(m.Systems))
-	for i, s := range m.Systems {
-		systems[s.ID] = i
-	}
-	m.cells = [][]int32{make([]int32, len(m.Systems)*len(m.Rows))}
-	for _, o := range observations {
-		test, okTest := tests[o.Test]
-		system, okSystem := systems[o.System]
-		if !okTest || !okSystem {
-			continue
-		}
-		for len(m.cells) < int(o.Repetition) {
-			m.cells = append(m.cells, make([]int32, len(m.cells[0])))
-		}
-		m.cells[o.Repetition-1][system*len(m.Rows)+m.firstRow[test]+int(o.Row)-1] = outputs[o.Output]
-	}
-	m.Repetitions = len(m.cells)
-	for _, cells := range m.cells {
-		for i, s := range m.Systems {
-			if s.Digest != "" && s.Origin != cube.Reference {
-				m.markSkipped(cells[i*len(m.Rows):][:len(m.Rows)])
+	if slices.ContainsFunc(m.outputs, func(o value.Output) bool { return o.Outcome == value.Timeout }) {
+		for _, cells := range m.cells {
+			for i, s := range m.Systems {
+				if s.Digest != "" && s.Origin != cube.Reference {
+					m.markSkipped(cells[i*len(m.Rows):][:len(m.Rows)])
+				}
 			}
 		}
 	}
+	m.tags = sync.OnceValue(func() (names []string) {
+		for i := range m.Systems {
+			for name := range m.Systems[i].Tags {
+				if !slices.Contains(names, name) {
+					names = append(names, name)
+				}
+			}
+		}
+		return names
+	})
+	m.classify()
+	m.derive()
+	return m
 }
 
 // markSkipped marks the cells of one system that have not run and come after
@@ -140,7 +119,7 @@ func (m *Matrix) markSkipped(column []int32) {
 		switch {
 		case cell == missing && timeouts >= cube.TimeoutsBeforeSkip:
 			column[row] = skipped
-		case m.outputs.all[cell].Outcome == value.Timeout && row+1 == m.firstRow[m.Rows[row].Test+1]:
+		case m.outputs[cell].Outcome == value.Timeout && row+1 == m.firstRow[m.Rows[row].Test+1]:
 			timeouts++
 		}
 	}
@@ -149,11 +128,17 @@ func (m *Matrix) markSkipped(column []int32) {
 // InRepetition returns the same matrix in another repetition, or in the nearest
 // one that there is.
 func (m *Matrix) InRepetition(n int) *Matrix {
-	other := *m
-	if other.Repetition = max(1, min(n, m.Repetitions)); other.Repetition != m.Repetition {
-		other.cluster()
+	if n = max(1, min(n, m.Repetitions)); n == m.Repetition {
+		return m
 	}
+	other := *m
+	other.show(n)
 	return &other
+}
+
+func (m *Matrix) show(repetition int) {
+	m.Repetition, m.derived = repetition, m.repetitions[repetition-1]()
+	m.Clusters = m.clusters
 }
 
 // RowsOf returns the range of a test's rows.
@@ -171,9 +156,9 @@ func (m *Matrix) column(system int) []int32 {
 }
 
 // Output returns what a system did on a row.
-func (m *Matrix) Output(row, system int) value.Output { return m.outputs.all[m.column(system)[row]] }
+func (m *Matrix) Output(row, system int) value.Output { return m.outputs[m.column(system)[row]] }
 
-func (m *Matrix) class(row, system int) int32 { return m.outputs.class[m.column(system)[row]] }
+func (m *Matrix) class(row, system int) int32 { return m.classes[m.column(system)[row]] }
 
 // Same reports whether two systems behave alike on a row.
 func (m *Matrix) Same(row, a, b int) bool { return m.class(row, a) == m.class(row, b) }
@@ -192,7 +177,7 @@ func (m *Matrix) Differs(row int, systems []int) bool {
 func (m *Matrix) Varies(row, system int) bool {
 	first := missing
 	for _, cells := range m.cells {
-		switch class := m.outputs.class[cells[system*len(m.Rows)+row]]; {
+		switch class := m.classes[cells[system*len(m.Rows)+row]]; {
 		case class <= skipped:
 		case first == missing:
 			first = class
@@ -203,14 +188,8 @@ func (m *Matrix) Varies(row, system int) bool {
 	return false
 }
 
+// Flaky reports whether a system varies on any row.
+func (m *Matrix) Flaky(system int) bool { return m.Repetitions > 1 && m.varying()[system] }
+
 // Missing counts the cells of systems with source that a run would fill in this repetition.
-func (m *Matrix) Missing() (n int) {
-	for system, s := range m.Systems {
-		for test := range m.Tests {
-			if from, to := m.RowsOf(test); s.Digest != "" && from < to && m.column(system)[from] == missing {
-				n++
-			}
-		}
-	}
-	return n
-}
+func (m *Matrix) Missing() int { return m.unrun }

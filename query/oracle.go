@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -27,38 +28,75 @@ type Oracle struct {
 	// Cells counts the rows on which it expects something.
 	Cells int
 
+	// class is that of each expected output, or byAsking.
 	class []int32
-	// verdicts remembers what comparators said, by row and output, and scores
-	// each repetition's scores, since a screen asks again for every frame.
-	verdicts, scores sync.Map
+	// bySystem is set where two systems of one cluster may get different verdicts.
+	bySystem bool
+	// verdicts remembers what was asked, by row and output, and judgements each
+	// repetition's scores, since a screen asks again for every frame.
+	verdicts, judgements sync.Map
 }
 
-func (m *Matrix) readOracles(names []string, cells []cube.Expectation, tests map[cube.ID]int) {
-	for _, name := range names {
-		m.Oracles = append(m.Oracles, &Oracle{Name: name, Expected: make([]*value.Output, len(m.Rows)), class: make([]int32, len(m.Rows))})
+const (
+	// unseen is the class of an expected value that no system gave.
+	unseen int32 = -1
+	// byAsking marks an expectation that the classes cannot decide.
+	byAsking int32 = -2
+)
+
+// Annotated returns the matrix with oracles of the given names, and notes.
+func (m *Matrix) Annotated(oracles []string, cells []cube.Expectation, notes []cube.Note) *Matrix {
+	other := *m
+	other.Oracles, other.expectations, other.Notes = nil, cells, notes
+	for _, name := range oracles {
+		other.Oracles = append(other.Oracles, &Oracle{Name: name, Expected: make([]*value.Output, len(m.Rows)), class: make([]int32, len(m.Rows))})
 	}
-	reference := slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
+	tests := make(map[cube.ID]int, len(m.Tests))
+	for i, t := range m.Tests {
+		tests[t.ID] = i
+	}
+	first, reference := m.InRepetition(1), slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
 	for _, e := range cells {
 		test, ok := tests[e.Test]
-		if !ok {
+		if !ok || m.Rows[m.firstRow[test]+e.Row-1].Ignored {
 			continue
 		}
-		o, row, expected := m.Oracle(e.Oracle), m.firstRow[test]+e.Row-1, *e.Output
+		row, expected := m.firstRow[test]+e.Row-1, *e.Output
 		if expected.Outcome == value.AsReference {
-			expected.Outcome = value.Missing
+			expected = value.Output{Outcome: value.Missing}
 			if reference >= 0 {
-				expected = m.Output(row, reference)
+				expected = first.Output(row, reference)
 			}
 			// Where the reference fails there is no expectation.
-			if expected.Outcome != value.Returned && expected.Observed() {
+			if expected.Comparator = e.Output.Comparator; expected.Outcome != value.Returned && expected.Observed() {
 				continue
 			}
 		}
-		expected.Comparator = ""
-		o.class[row] = m.outputs.class[m.outputs.intern(expected)]
-		expected.Comparator = e.Output.Comparator
-		o.Expected[row] = &expected
-		o.Cells++
+		m.expect(other.Oracle(e.Oracle), row, expected)
+	}
+	return &other
+}
+
+func (m *Matrix) reannotated() *Matrix {
+	names := make([]string, len(m.Oracles))
+	for i, o := range m.Oracles {
+		names[i] = o.Name
+	}
+	return m.Annotated(names, m.expectations, m.Notes)
+}
+
+func (m *Matrix) expect(o *Oracle, row int, expected value.Output) {
+	o.Expected[row] = &expected
+	o.Cells++
+	switch {
+	case !expected.Observed():
+		o.class[row] = missing
+	case expected.Comparator != "" || m.Rule.Tolerance > 0:
+		o.class[row], o.bySystem = byAsking, true
+	case expected.Outcome != value.Returned:
+		o.class[row] = byAsking
+	default:
+		o.class[row] = cmp.Or(m.keys[m.Rule.Key(expected)], unseen)
 	}
 }
 
@@ -72,25 +110,24 @@ func (m *Matrix) Oracle(name string) *Oracle {
 
 // Check judges one cell.
 func (m *Matrix) Check(o *Oracle, row, system int) Verdict {
-	expected := o.Expected[row]
-	switch class := m.class(row, system); {
-	case expected == nil:
+	return m.check(o, row, m.column(system)[row])
+}
+
+func (m *Matrix) check(o *Oracle, row int, cell int32) Verdict {
+	switch class := m.classes[cell]; {
+	case o.Expected[row] == nil:
 		return Unjudged
 	case class <= skipped || o.class[row] == missing:
 		return Incomplete
-	case expected.Comparator != "":
-		return o.compare(row, m.column(system)[row], m.Output(row, system))
-	case class == o.class[row], expected.Outcome == value.Exception && expected.Accepts(m.Output(row, system)):
+	case class == o.class[row]:
 		return Pass
+	case o.class[row] != byAsking:
+		return Fail
 	}
-	return Fail
-}
-
-func (o *Oracle) compare(row int, index int32, got value.Output) Verdict {
-	key := int64(row)<<32 | int64(index)
+	key := int64(row)<<32 | int64(cell)
 	verdict, known := o.verdicts.Load(key)
 	if !known {
-		if verdict = Fail; o.Expected[row].Accepts(got) {
+		if verdict = Fail; m.Rule.Accepts(*o.Expected[row], m.outputs[cell]) {
 			verdict = Pass
 		}
 		o.verdicts.Store(key, verdict)
@@ -105,46 +142,57 @@ type Score struct {
 }
 
 // Score judges a system on every row.
-func (m *Matrix) Score(o *Oracle, system int) Score { return m.scores(o)[system] }
+func (m *Matrix) Score(o *Oracle, system int) Score { return m.judge(o).scores[system] }
 
-func (m *Matrix) scores(o *Oracle) []Score {
-	if known, ok := o.scores.Load(m.Repetition); ok {
-		return known.([]Score)
+// Tally counts the verdicts of the systems that have observations, except a reference. It must not be changed.
+func (m *Matrix) Tally(o *Oracle) map[Verdict]int { return m.judge(o).tally }
+
+type judgement struct {
+	scores []Score
+	tally  map[Verdict]int
+}
+
+func (m *Matrix) judge(o *Oracle) *judgement {
+	if known, ok := o.judgements.Load(m.Repetition); ok {
+		return known.(*judgement)
 	}
-	scores := make([]Score, len(m.Systems))
-	for system := range scores {
-		scores[system] = m.score(o, system, 0, len(m.Rows))
+	j := &judgement{scores: make([]Score, len(m.Systems)), tally: map[Verdict]int{}}
+	for system := range j.scores {
+		number := m.ClusterOf(system)
+		if number > 0 && !o.bySystem && m.Clusters[number-1].Systems[0] < system {
+			j.scores[system] = j.scores[m.Clusters[number-1].Systems[0]]
+		} else {
+			j.scores[system] = m.score(o, system, 0, len(m.Rows))
+		}
+		if number > 0 && m.Systems[system].Origin != cube.Reference {
+			j.tally[j.scores[system].Verdict]++
+		}
 	}
-	o.scores.Store(m.Repetition, scores)
-	return scores
+	o.judgements.Store(m.Repetition, j)
+	return j
 }
 
 func (m *Matrix) score(o *Oracle, system, from, to int) Score {
-	s := Score{Verdict: Unjudged}
+	s, column := Score{Verdict: Unjudged}, m.column(system)
 	for row := from; row < to; row++ {
-		verdict := m.Check(o, row, system)
-		if verdict == Unjudged {
+		if o.Expected[row] == nil {
 			continue
 		}
+		verdict := m.check(o, row, column[row])
 		if s.Expected++; verdict == Pass {
 			s.Matches++
 		}
-		if s.Verdict == Unjudged || verdict == Fail || verdict == Incomplete && s.Verdict == Pass {
-			s.Verdict = verdict
-		}
+		s.Verdict = s.Verdict.and(verdict)
 	}
 	return s
 }
 
-// Tally counts the verdicts of the systems that have observations, except a reference.
-func (m *Matrix) Tally(o *Oracle) map[Verdict]int {
-	tally := map[Verdict]int{}
-	for system, score := range m.scores(o) {
-		if m.ClusterOf(system) > 0 && m.Systems[system].Origin != cube.Reference {
-			tally[score.Verdict]++
-		}
+// and is the verdict on two parts together.
+func (v Verdict) and(other Verdict) Verdict {
+	if v == Unjudged || other == Fail || other == Incomplete && v == Pass {
+		return other
 	}
-	return tally
+	return v
 }
 
 // Answer returns what a system did on a row as an expectation, or nil if that

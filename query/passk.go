@@ -37,24 +37,6 @@ type Estimate struct {
 	Samples, Passed int
 }
 
-// GroupOf returns a system's value of a tag. The names language, environment
-// and abstraction work as tags too.
-func (m *Matrix) GroupOf(system int, tag string) string {
-	s := m.Systems[system]
-	if text, tagged := s.Tags[tag]; tagged {
-		return text
-	}
-	switch tag {
-	case "language":
-		return s.Language
-	case string(ByEnvironment):
-		return m.Environment
-	case string(ByAbstraction):
-		return m.Name
-	}
-	return ""
-}
-
 // Estimates returns pass@k for each value of a tag and each k. Duplicate samples
 // count, and so do those that do not compile.
 func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate) {
@@ -62,21 +44,17 @@ func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate
 	for _, m := range matrices {
 		names[m.Name] = true
 		tallies := map[string]map[Verdict]int{}
-		for system, score := range m.scores(m.Oracle(oracle)) {
-			// A system that another tool only measured was never a sample.
-			if s := m.Systems[system]; s.Sample == cube.NoSample || s.Digest == "" && m.ClusterOf(system) == 0 {
+		for system, score := range m.judge(m.Oracle(oracle)).scores {
+			verdict, sampled := m.asSample(system, score.Verdict)
+			if !sampled {
 				continue
 			}
-			group := m.GroupOf(system, tag)
+			group := m.GroupOf(system, Dimension(tag), oracle)
 			if tallies[group] == nil {
 				tallies[group] = map[Verdict]int{}
 				groups[group] = append(groups[group], tallies[group])
 			}
-			// What another tool left unfinished will never pass.
-			if score.Verdict == Incomplete && m.Systems[system].Digest == "" {
-				score.Verdict = Fail
-			}
-			tallies[group][score.Verdict]++
+			tallies[group][verdict]++
 		}
 	}
 	if len(groups) == 0 {
@@ -92,6 +70,16 @@ func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate
 		}
 	}
 	return all
+}
+
+// asSample returns the verdict with which a system counts in pass@k, if it does.
+func (m *Matrix) asSample(system int, verdict Verdict) (Verdict, bool) {
+	s := &m.Systems[system]
+	// What another tool left unfinished will never pass, and a system that it only measured was never a sample.
+	if verdict == Incomplete && s.Digest == "" {
+		verdict = Fail
+	}
+	return verdict, s.Sample != cube.NoSample && (s.Digest != "" || m.ClusterOf(system) > 0)
 }
 
 func average(tallies []map[Verdict]int, k int) Estimate {

@@ -1,226 +1,275 @@
 package query
 
 import (
+	"context"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
-	"strconv"
-	"strings"
 
-	"srmlab/cube/value"
+	"srmlab/cube"
 )
 
-// Dimension is an axis of the cube.
-type Dimension string
-
-// The dimensions.
-const (
-	ByAbstraction Dimension = "abstraction"
-	BySystem      Dimension = "system"
-	ByTest        Dimension = "test"
-	ByRepetition  Dimension = "repetition"
-	ByEnvironment Dimension = "environment"
-)
-
-// Dimensions lists them in the order of drilling.
-func Dimensions() []Dimension {
-	return []Dimension{ByAbstraction, BySystem, ByTest, ByRepetition, ByEnvironment}
-}
-
-// Measure is what a pivot shows of the cells that it merges.
-type Measure string
-
-// The measures.
-const (
-	// Outputs is the cells' output if they all agree, and otherwise says that they differ.
-	Outputs Measure = "output"
-	// PassRate is the share of judged cells that meet the oracle on every row.
-	PassRate Measure = "pass-rate"
-	// ClusterCount is the number of distinct behaviours over the cells' tests.
-	ClusterCount Measure = "clusters"
-)
-
-// Measures lists them.
-func Measures() []Measure { return []Measure{Outputs, PassRate, ClusterCount} }
+// maxGroups bounds the filled cells of a pivot.
+const maxGroups = 500_000
 
 // View describes a pivot. Drilling into a cell adds its members to Where.
 type View struct {
-	Rows, Columns Dimension
-	Where         map[Dimension]string
-	Oracle        string
+	// Rows and Columns nest their dimensions, the outermost first. Either may have none.
+	Rows      []Dimension `json:"rows"`
+	Columns   []Dimension `json:"columns"`
+	Where     Slice       `json:"where,omitempty"`
+	Measure   Measure     `json:"measure"`
+	Aggregate Aggregate   `json:"aggregate,omitempty"`
+	// Sort orders the rows: by SortByName, or from the largest number down in a
+	// column with that title or in SortByTotal. Reverse turns the order round.
+	Sort    string `json:"sort,omitempty"`
+	Reverse bool   `json:"reverse,omitempty"`
+	// Totals adds a last row and column, each measured over all of its cells.
+	Totals bool `json:"totals,omitempty"`
 }
 
-// Member is one value of a dimension.
-type Member struct{ Name, Label string }
+// Uses reports whether a dimension is on an axis or sliced.
+func (v View) Uses(d Dimension) bool {
+	return slices.Contains(v.Rows, d) || slices.Contains(v.Columns, d) || v.Where[d] != nil
+}
 
-// Pivot is the cube folded onto two dimensions.
+// Source is what a pivot is folded from.
+type Source struct {
+	// Matrices has those of one abstraction together. All their repetitions count.
+	Matrices []*Matrix
+	Oracle   string
+	// Readings yields a matrix's readings of the view's measure, where that is one.
+	Readings func(*Matrix, func(cube.Reading))
+}
+
+// Pivot is the cube folded onto rows and columns.
 type Pivot struct {
-	Rows, Columns []Member
-	cells         map[[2]int]*Group
-}
-
-// Group is the cells that meet at one place in a pivot.
-type Group struct {
-	Cells, Judged, Passed int
-	// Outputs counts the distinct results of the cells, and Sample is the first.
-	Outputs int
-	Sample  []value.Output
-	// Clusters counts the distinct behaviours of each system in each repetition.
-	Clusters int
-
-	outputs, behaviours map[string]bool
-	pending             []byte
+	Rows, Columns []Heading
+	// Least and Most bound the numbers outside the totals, and are NaN if there is none.
+	Least, Most float64
+	cells       map[[2]int32]*Group
 }
 
 // At returns the group at a row and column, or nil where no cell is.
-func (p *Pivot) At(row, column int) *Group { return p.cells[[2]int{row, column}] }
-
-// Text spells one measure of the group.
-func (g *Group) Text(measure Measure) string {
-	switch {
-	case g == nil:
-		return ""
-	case measure == ClusterCount:
-		return strconv.Itoa(g.Clusters)
-	case measure == PassRate && g.Judged == 0:
-		return string(Unjudged)
-	case measure == PassRate:
-		return fmt.Sprintf("%d/%d", g.Passed, g.Judged)
-	case g.Outputs > 1:
-		return fmt.Sprintf("%d differ", g.Outputs)
-	}
-	texts := make([]string, len(g.Sample))
-	for i, o := range g.Sample {
-		texts[i] = o.String()
-	}
-	return strings.Join(texts, "; ")
-}
-
-type axis struct {
-	members []Member
-	index   map[string]int
-}
-
-func (a *axis) place(member Member) int {
-	i, seen := a.index[member.Name]
-	if !seen {
-		i = len(a.members)
-		a.members, a.index[member.Name] = append(a.members, member), i
-	}
-	return i
+func (p *Pivot) At(row, column int) *Group {
+	return p.cells[[2]int32{p.Rows[row].id, p.Columns[column].id}]
 }
 
 // Fold pivots matrices. Members of different abstractions that have the same
 // name share a row or column.
-func Fold(matrices []*Matrix, view View) *Pivot {
-	f := folding{View: view, cells: map[[2]int]*Group{}, at: map[Dimension]Member{}}
-	f.rows.index, f.columns.index = map[string]int{}, map[string]int{}
-	for _, m := range matrices {
-		if !f.enter(ByAbstraction, m.Name, m.Name) || !f.enter(ByEnvironment, m.Environment, m.Environment) {
-			continue
+func Fold(ctx context.Context, from Source, view View) (*Pivot, error) {
+	f := folding{View: view, Source: from, rows: newAxis(view.Rows), columns: newAxis(view.Columns), cells: map[[2]int32]*Group{}, newGauge: view.gauge()}
+	for _, m := range from.Matrices {
+		if err := f.add(ctx, m); err != nil {
+			return nil, err
 		}
-		for n := 1; n <= m.Repetitions; n++ {
-			if f.enter(ByRepetition, strconv.Itoa(n), strconv.Itoa(n)) {
-				f.add(m.InRepetition(n))
+	}
+	p := &Pivot{cells: f.cells, Least: math.NaN(), Most: math.NaN()}
+	for at, g := range f.cells {
+		g.Number = math.NaN()
+		g.gauge.finish(g)
+		if g.gauge = nil; f.rows.counts(at[0]) && f.columns.counts(at[1]) && !math.IsNaN(g.Number) {
+			if math.IsNaN(p.Least) {
+				p.Least, p.Most = g.Number, g.Number
 			}
+			p.Least, p.Most = min(p.Least, g.Number), max(p.Most, g.Number)
 		}
 	}
-	for _, g := range f.cells {
-		g.Outputs, g.Clusters, g.outputs, g.behaviours = len(g.outputs), len(g.behaviours), nil, nil
+	if len(f.cells) == 0 {
+		return p, nil
 	}
-	return &Pivot{Rows: f.rows.members, Columns: f.columns.members, cells: f.cells}
-}
-
-// Drill returns the view of what is behind one cell of a pivot, and the
-// dimensions along which that still has more than one member.
-func Drill(matrices []*Matrix, view View, row, column Member) (next View, free []Dimension) {
-	next = View{Oracle: view.Oracle, Rows: view.Rows, Columns: view.Columns, Where: map[Dimension]string{}}
-	maps.Copy(next.Where, view.Where)
-	next.Where[view.Rows], next.Where[view.Columns] = row.Name, column.Name
-	for _, d := range Dimensions() {
-		along := next
-		along.Rows, along.Columns = d, d
-		if members := Fold(matrices, along).Rows; len(members) == 1 {
-			next.Where[d] = members[0].Name
-		} else {
-			free = append(free, d)
-		}
+	p.Rows, p.Columns = f.rows.ordered(), f.columns.ordered()
+	if err := p.sort(view); err != nil {
+		return nil, err
 	}
-	// With one free dimension, the other axis shows the member that was drilled into.
-	axes := append(slices.Clone(free), view.Rows, view.Columns)
-	next.Rows, next.Columns = axes[0], axes[1]
-	return next, free
+	if view.Totals || len(view.Rows) == 0 {
+		p.Rows = append(p.Rows, Heading{})
+	}
+	if view.Totals || len(view.Columns) == 0 {
+		p.Columns = append(p.Columns, Heading{})
+	}
+	return p, nil
 }
 
 type folding struct {
 	View
-	rows, columns axis
-	cells         map[[2]int]*Group
-	at            map[Dimension]Member
+	Source
+	rows, columns *axis
+	cells         map[[2]int32]*Group
+	newGauge      func() gauge
 }
 
-// enter moves along a dimension, and reports whether the view includes that member.
-func (f *folding) enter(d Dimension, name, label string) bool {
-	f.at[d] = Member{name, label}
-	only := f.Where[d]
-	return only == "" || only == name || only == label
+// band is the tests that have the same members on the axes, or all of them.
+type band struct {
+	tests []int
+	// row and column identify those members. Where whole is set for an axis, the band spans all of its members.
+	row, column           int32
+	wholeRow, wholeColumn bool
 }
 
-func (f *folding) add(m *Matrix) {
-	oracle := m.Oracle(f.Oracle)
-	for system, s := range m.Systems {
-		if !f.enter(BySystem, s.Name, s.Label) {
+// totals returns whether the rows and the columns are merged, for each kind of group that the view needs.
+func (f *folding) totals() [][2]bool {
+	rows, columns := f.Totals && len(f.Rows) > 0, (f.Totals || f.Sort == SortByTotal) && len(f.Columns) > 0
+	kinds := [][2]bool{{false, false}}
+	for _, kind := range [][2]bool{{true, false}, {false, true}, {true, true}} {
+		if (rows || !kind[0]) && (columns || !kind[1]) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+// bands groups the sliced tests, and returns the bands that each is in.
+func (f *folding) bands(tests []cube.Test) (bands []*band, of [][]int) {
+	type key struct {
+		kind        [2]bool
+		row, column int32
+	}
+	index, of := map[key]int{}, make([][]int, len(tests))
+	for i, t := range tests {
+		if !f.Where.HasTest(t) || len(t.Calls) == 0 && t.ID != 0 {
 			continue
 		}
-		var touched []*Group
-		for test, t := range m.Tests {
-			from, to := m.RowsOf(test)
-			if from == to || !f.enter(ByTest, t.Name, t.Name) {
-				continue
+		row, column := f.rows.testPart(t), f.columns.testPart(t)
+		for _, kind := range f.totals() {
+			k := key{kind, row, column}
+			if kind[0] {
+				k.row = 0
 			}
-			g := f.group()
-			if m.column(system)[from] == missing && g.Sample == nil {
-				g.Sample = []value.Output{{Outcome: value.Missing}}
+			if kind[1] {
+				k.column = 0
 			}
-			if m.ClusterOf(system) == 0 {
-				continue
+			if _, seen := index[k]; !seen {
+				index[k], bands = len(bands), append(bands, &band{row: k.row, column: k.column, wholeRow: kind[0], wholeColumn: kind[1]})
 			}
-			if g.pending == nil {
-				touched, g.pending = append(touched, g), []byte(m.Name+"\x00")
-			}
-			g.count(m, oracle, system, from, to)
+			bands[index[k]].tests, of[i] = append(bands[index[k]].tests, i), append(of[i], index[k])
 		}
-		for _, g := range touched {
-			g.behaviours[string(g.pending)], g.pending = true, nil
+	}
+	return bands, of
+}
+
+func (f *folding) add(ctx context.Context, m *Matrix) error {
+	if !f.Where.hasMatrix(m) {
+		return nil
+	}
+	tests := m.Tests
+	var readings []cube.Reading
+	if f.Measure.IsReading() {
+		// A test without a name stands for the readings about a whole system.
+		tests = append(slices.Clone(tests), cube.Test{})
+		f.Readings(m, func(r cube.Reading) { readings = append(readings, r) })
+	}
+	bands, bandsOf := f.bands(tests)
+	for n := 1; n <= m.Repetitions; n++ {
+		l := layer{folding: f, m: m.InRepetition(n), bands: bands, groups: map[[2]int32][]*Group{}}
+		if f.Measure.IsReading() {
+			l.read(readings, tests, bandsOf)
+		} else {
+			l.judge(ctx, bandsOf)
+		}
+		if len(f.cells) > maxGroups {
+			return fmt.Errorf("this pivot has more than %d cells; slice it, or take a dimension off", maxGroups)
+		}
+	}
+	return ctx.Err()
+}
+
+// layer folds one repetition of one matrix.
+type layer struct {
+	*folding
+	m     *Matrix
+	bands []*band
+	// groups has the group of each band, for the systems that have the same members on the axes.
+	groups map[[2]int32][]*Group
+}
+
+// place returns a function that finds a system's group in a band, or nil if the system is sliced away.
+func (l *layer) place(system int) func(band int) *Group {
+	if !l.Where.HasSystem(l.m, system, l.Oracle) {
+		return nil
+	}
+	parts := [2]int32{l.rows.systemPart(l.m, system, l.Oracle), l.columns.systemPart(l.m, system, l.Oracle)}
+	if l.groups[parts] == nil {
+		l.groups[parts] = make([]*Group, len(l.bands))
+	}
+	groups := l.groups[parts]
+	return func(i int) *Group {
+		if groups[i] == nil {
+			var at [2]int32
+			if b := l.bands[i]; !b.wholeRow {
+				at[0] = l.rows.heading(parts[0], b.row)
+			}
+			if b := l.bands[i]; !b.wholeColumn {
+				at[1] = l.columns.heading(parts[1], b.column)
+			}
+			if l.cells[at] == nil {
+				l.cells[at] = &Group{gauge: l.newGauge()}
+			}
+			groups[i] = l.cells[at]
+		}
+		return groups[i]
+	}
+}
+
+func (l *layer) judge(ctx context.Context, bandsOf [][]int) {
+	m, oracle := l.m, l.m.Oracle(l.Oracle)
+	// Unless the oracle tells them apart, the systems of a cluster share their verdicts.
+	known := map[int][]Verdict{}
+	for system := range m.Systems {
+		group := l.place(system)
+		if group == nil {
+			continue
+		}
+		if len(l.cells) > maxGroups || system%256 == 0 && ctx.Err() != nil {
+			return
+		}
+		number := m.ClusterOf(system)
+		verdicts := known[number]
+		if verdicts == nil {
+			verdicts = make([]Verdict, len(m.Tests))
+			for test := range verdicts {
+				if from, to := m.RowsOf(test); bandsOf[test] != nil {
+					verdicts[test] = m.score(oracle, system, from, to).Verdict
+				}
+			}
+			if number > 0 && !oracle.bySystem && len(m.Clusters[number-1].Systems) > 1 {
+				known[number] = verdicts
+			}
+		}
+		for i, b := range l.bands {
+			g, whole := group(i), Unjudged
+			for _, test := range b.tests {
+				switch whole = whole.and(verdicts[test]); verdicts[test] {
+				case Pass:
+					g.Passed, g.Judged = g.Passed+1, g.Judged+1
+				case Fail:
+					g.Judged++
+				}
+			}
+			if number > 0 {
+				g.Cells += len(b.tests)
+			}
+			g.gauge.add(part{m, system, b.tests, whole})
 		}
 	}
 }
 
-func (f *folding) group() *Group {
-	at := [2]int{f.rows.place(f.at[f.Rows]), f.columns.place(f.at[f.Columns])}
-	if f.cells[at] == nil {
-		f.cells[at] = &Group{outputs: map[string]bool{}, behaviours: map[string]bool{}}
+// read counts a reading that states no repetition in the first.
+func (l *layer) read(readings []cube.Reading, tests []cube.Test, bandsOf [][]int) {
+	places, bands := map[cube.ID]func(int) *Group{}, map[cube.ID][]int{}
+	for system, s := range l.m.Systems {
+		places[s.ID] = l.place(system)
 	}
-	return f.cells[at]
-}
-
-func (g *Group) count(m *Matrix, oracle *Oracle, system, from, to int) {
-	start := len(g.pending)
-	g.pending = m.behaviour(g.pending, m.column(system)[from:to])
-	g.outputs[string(g.pending[start:])] = true
-	if g.Cells++; g.Cells == 1 {
-		g.Sample = nil
-		for row := from; row < to; row++ {
-			if o := m.Output(row, system); o.Text != value.Instance || row == to-1 {
-				g.Sample = append(g.Sample, o)
+	for i, t := range tests {
+		bands[t.ID] = bandsOf[i]
+	}
+	for _, r := range readings {
+		if group := places[r.System]; group != nil && max(r.Repetition, 1) == l.m.Repetition && len(l.cells) <= maxGroups {
+			for _, band := range bands[r.Test] {
+				g := group(band)
+				g.Cells++
+				g.gauge.(*readingGauge).read(r)
 			}
 		}
-	}
-	switch m.score(oracle, system, from, to).Verdict {
-	case Pass:
-		g.Passed++
-		g.Judged++
-	case Fail:
-		g.Judged++
 	}
 }

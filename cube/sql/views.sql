@@ -59,3 +59,8 @@ FROM srm_record r
 JOIN srm_abstraction a ON a.id = r.abstraction
 LEFT JOIN srm_system s ON s.id = r.system
 WHERE r.type NOT IN ('op', 'service', 'input_value');
+
+CREATE OR REPLACE VIEW notes AS
+SELECT a.name AS abstraction, n.kind, n.subject, nullif(n.label, '') AS label, nullif(n.note, '') AS note
+FROM srm_note n
+JOIN srm_abstraction a ON a.id = n.abstraction;

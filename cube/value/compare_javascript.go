@@ -46,7 +46,7 @@ func properties(v Value) [][]Value {
 	pairs := slices.Collect(slices.Chunk(slices.Clone(v.Items), 2))
 	for _, pair := range pairs {
 		if pair[0].Kind != String {
-			pair[0] = Of(pair[0].normal().String())
+			pair[0] = Of(Rule{}.normal(pair[0], true).String())
 		}
 	}
 	slices.SortFunc(pairs, func(p, q []Value) int { return strings.Compare(p[0].Text, q[0].Text) })

@@ -15,7 +15,7 @@ func pythonEqual(a, b Value) bool {
 }
 
 // pythonKey is equal for values that a Python set would hold once.
-func pythonKey(v Value) string { return v.withoutBooleans().normal().String() }
+func pythonKey(v Value) string { return Rule{}.normal(v.withoutBooleans(), true).String() }
 
 func (v Value) isNaN() bool { return v.Kind == Float && math.IsNaN(v.Number) }
 

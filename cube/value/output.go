@@ -67,62 +67,6 @@ func (o Output) String() string {
 	return string(o.Outcome)
 }
 
-// Key is equal for two outputs exactly when they count as the same behaviour:
-// numbers by mathematical value, objects by their fields, exceptions by type,
-// and the other outcomes by their name alone.
-func (o Output) Key() string {
-	switch o.Outcome {
-	case Returned:
-		// Only floats and objects have more than one text.
-		if strings.ContainsAny(o.Text, ".e{") {
-			if v, err := Parse(o.Text); err == nil {
-				return "=" + v.normal().String()
-			}
-		}
-		return "=" + o.Text
-	case Exception:
-		return "!" + o.ExceptionType()
-	}
-	return string(o.Outcome)
-}
-
-// Accepts reports whether got meets the expectation o. That is equality, except
-// that an expected exception may leave out its package, and that an expected
-// value may name a comparator.
-func (o Output) Accepts(got Output) bool {
-	if o.Comparator != "" && o.Outcome == Returned && got.Outcome == Returned {
-		return o.compares(got.Text)
-	}
-	if o.Outcome == Exception && got.Outcome == Exception {
-		return strings.HasSuffix("."+got.ExceptionType(), "."+o.ExceptionType())
-	}
-	return o == got || o.Key() == got.Key()
-}
-
-// normal picks one value from each class of equal values.
-func (v Value) normal() Value {
-	if v.Kind == Float {
-		if whole, ok := v.Integer(); ok {
-			return whole
-		}
-	}
-	if len(v.Items) == 0 {
-		return v
-	}
-	items := make([]Value, len(v.Items))
-	for i, item := range v.Items {
-		items[i] = item.normal()
-	}
-	v.Items = items
-	if v.Kind == Complex && items[1].Text == "0" {
-		return items[0]
-	}
-	if v.Kind == Object {
-		v.Text = "object"
-	}
-	return v
-}
-
 // Integer returns the integer that equals the number v, if there is one.
 func (v Value) Integer() (Value, bool) {
 	if v.Kind != Float || math.IsInf(v.Number, 0) || v.Number != math.Trunc(v.Number) {

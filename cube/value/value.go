@@ -3,7 +3,7 @@
 // A Value is a tree with one canonical text, of which JSON is a subset. Parse
 // reads that text and the literal spellings of Python, Java and spreadsheets.
 // An Output is what one call produced: a value, or a way of failing to return
-// one. Output.Key is the project's only equality.
+// one. A Rule is the project's only equality.
 package value
 
 // Kind tells the variants of a Value apart.

@@ -53,7 +53,7 @@ func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err 
 	defer os.Remove(e.Path)
 	err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
 		if results {
-			rows, err = writeResults(tx, req.Scope, e.Path)
+			rows, err = s.writeResults(tx, req.Scope, e.Path)
 			return err
 		}
 		if names := tx.Oracles(); !slices.Contains(names, e.Oracle) {

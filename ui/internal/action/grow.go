@@ -36,7 +36,7 @@ type AddTestRequest struct {
 // AddTest adds a row to a matrix.
 func (s *Session) AddTest(ctx context.Context, req AddTestRequest) (added Added, err error) {
 	err = s.apply(ctx, "new test", func(tx *cube.Tx) (change, error) {
-		m, err := req.matrix(tx)
+		m, err := s.matrix(tx, req.whole())
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +112,7 @@ func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Ad
 		return added, fmt.Errorf("the source must have some text, and at most %d MiB", format.MaxSource>>20)
 	}
 	err = s.apply(ctx, "new system", func(tx *cube.Tx) (change, error) {
-		m, err := req.matrix(tx)
+		m, err := s.matrix(tx, req.whole())
 		if err != nil {
 			return nil, err
 		}
@@ -139,7 +139,7 @@ type RemoveRequest struct {
 // Remove retires rows and columns. Their observations stay in the cube's history.
 func (s *Session) Remove(ctx context.Context, req RemoveRequest) error {
 	return s.apply(ctx, "removal of "+some(slices.Concat(req.Tests, req.Systems)), func(tx *cube.Tx) (change, error) {
-		m, err := req.matrix(tx)
+		m, err := s.matrix(tx, req.Scope)
 		if err != nil {
 			return nil, err
 		}

@@ -89,7 +89,7 @@ func (s *Session) Cells(ctx context.Context, req MatrixRequest) (t Table, err er
 		"abstraction", "test", "row", "system", "repetition", "outcome", "value", "call", "expected", "verdict", "printed", "changed",
 	}
 	err = s.cube.View(ctx, func(tx *cube.Tx) error {
-		all, err := req.matrices(tx)
+		all, err := s.matrices(tx, req.Scope)
 		for _, m := range all {
 			results := tx.Results(cube.Cell{Abstraction: m.ID, Environment: m.Environment, Repetition: req.Repetition})
 			for n := m.Repetition; n == m.Repetition || req.Repetition == 0 && n <= m.Repetitions; n++ {

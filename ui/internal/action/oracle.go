@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
@@ -17,13 +15,11 @@ import (
 	"srmlab/query"
 )
 
-const maxOracleName = 64
-
 // expecting sets cells of one oracle, and makes the oracle if need be.
 func expecting(name string, cells []cube.Expectation, changed *int) change {
 	return func(tx *cube.Tx) (change, error) {
-		if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > maxOracleName || strings.ContainsFunc(name, unicode.IsControl) {
-			return nil, fmt.Errorf("an oracle's name has 1 to %d printable characters", maxOracleName)
+		if err := checkName("an oracle's name", name); err != nil {
+			return nil, err
 		}
 		added := tx.AddOracle(name)
 		previous := tx.Expect(cells)
@@ -92,7 +88,7 @@ type ExpectRequest struct {
 // Expect sets one cell of an oracle, and makes the oracle if need be.
 func (s *Session) Expect(ctx context.Context, req ExpectRequest) (changed int, err error) {
 	return s.fill(ctx, req.Scope, "edit of", func(tx *cube.Tx, sc Scope) ([]cube.Expectation, error) {
-		m, err := sc.matrix(tx)
+		m, err := s.matrix(tx, sc)
 		if err != nil {
 			return nil, err
 		}
@@ -127,7 +123,7 @@ func (s *Session) ImportOracle(ctx context.Context, sc Scope, path string) (chan
 		for _, row := range rows {
 			name := cmp.Or(row.Abstraction, sc.Abstraction)
 			if matrices[name] == nil {
-				matrices[name], err = Scope{Abstraction: name}.matrix(tx)
+				matrices[name], err = s.matrix(tx, Scope{Abstraction: name})
 			}
 			var cell cube.Expectation
 			if err == nil {
@@ -155,7 +151,7 @@ func answers(m *query.Matrix, answer func(row int) *value.Output) (cells []cube.
 // OracleFromSystem expects what a system or cluster did, in each abstraction that has it.
 func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (changed int, err error) {
 	return s.fill(ctx, sc, "filling of", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
-		all, err := sc.matrices(tx)
+		all, err := s.matrices(tx, sc)
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +173,7 @@ func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (
 // OracleByVote expects the commonest answer on each row, and leaves ties as they are.
 func (s *Session) OracleByVote(ctx context.Context, sc Scope) (changed int, err error) {
 	return s.fill(ctx, sc, "vote for", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
-		all, err := sc.matrices(tx)
+		all, err := s.matrices(tx, sc)
 		for _, m := range all {
 			cells = append(cells, answers(m, m.Majority)...)
 		}

@@ -32,20 +32,9 @@ type PassKRequest struct {
 
 // Groupings lists what the matrices' samples can be grouped by, a model first.
 func Groupings(matrices []*query.Matrix) []string {
-	tags := map[string]bool{}
-	for _, m := range matrices {
-		for _, s := range m.Systems {
-			for tag := range s.Tags {
-				tags[tag] = true
-			}
-		}
-	}
-	names := slices.Sorted(maps.Keys(tags))
-	if at := slices.Index(names, "model"); at > 0 {
-		names = slices.Insert(slices.Delete(names, at, at+1), 0, "model")
-	}
+	names := query.Tags(matrices)
 	for _, name := range []string{"language", string(query.ByEnvironment), string(query.ByAbstraction)} {
-		if !tags[name] {
+		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -149,8 +138,8 @@ type result struct {
 	Sample     int    `json:"sample"`
 }
 
-func writeResults(tx *cube.Tx, sc Scope, path string) (rows int, err error) {
-	all, err := sc.matrices(tx)
+func (s *Session) writeResults(tx *cube.Tx, sc Scope, path string) (rows int, err error) {
+	all, err := s.matrices(tx, sc)
 	if err != nil {
 		return 0, err
 	}

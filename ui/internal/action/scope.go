@@ -2,8 +2,6 @@ package action
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,22 +9,28 @@ import (
 	"strings"
 
 	"srmlab/cube"
-	"srmlab/cube/sheet"
+	"srmlab/cube/value"
 	"srmlab/query"
 )
 
-// Scope is the part of the cube that a request is about. Its zero fields mean
-// every abstraction, each one's own environment, repetition 1 and the default oracle.
+// Scope is the part of the cube that a request is about, and how it is judged. Its zero fields
+// mean every abstraction, each one's own environment, repetition 1, and the default oracle and equality.
 type Scope struct {
 	// Abstraction is a name or, failing that, a pattern.
-	Abstraction string
-	Environment string
-	Repetition  int
-	Oracle      string
+	Abstraction string `json:"abstraction,omitempty"`
+	Environment string `json:"environment,omitempty"`
+	Repetition  int    `json:"repetition,omitempty"`
+	Oracle      string `json:"oracle,omitempty"`
 	// Tests keeps the tests with a tag or, failing that, whose names match a
 	// pattern. The tag plus includes base, as in EvalPlus.
-	Tests string
+	Tests string `json:"tests,omitempty"`
+	// Only, unless it is empty, keeps the tests of these names.
+	Only     []string   `json:"only,omitempty"`
+	Equality value.Rule `json:"equality"`
 }
+
+// whole is the scope with all its tests, for an edit that must see them.
+func (sc Scope) whole() Scope { return Scope{Abstraction: sc.Abstraction, Environment: sc.Environment} }
 
 func (sc Scope) oracle() string { return cmp.Or(sc.Oracle, cube.DefaultOracle) }
 
@@ -47,25 +51,42 @@ func matcher(start, pattern, end string) func(string) bool {
 	return regexp.MustCompile("(?is)" + start + expression + end).MatchString
 }
 
-// abstractions returns the ids that the scope selects, or nil for all.
-func (sc Scope) abstractions(tx *cube.Tx) (ids []cube.ID, err error) {
+// chosen returns the abstractions that the scope selects.
+func (sc Scope) chosen(tx *cube.Tx) (chosen []cube.Abstraction, err error) {
+	all := tx.Abstractions()
 	if sc.Abstraction == "" {
-		return nil, nil
+		return all, nil
+	}
+	if at := slices.IndexFunc(all, func(a cube.Abstraction) bool { return a.Name == sc.Abstraction }); at >= 0 {
+		return all[at : at+1], nil
 	}
 	var names []string
 	matches := nameMatcher(sc.Abstraction)
-	for _, a := range tx.Abstractions() {
-		if a.Name == sc.Abstraction {
-			return []cube.ID{a.ID}, nil
-		}
+	for _, a := range all {
 		if names = append(names, a.Name); matches(a.Name) {
-			ids = append(ids, a.ID)
+			chosen = append(chosen, a)
 		}
 	}
-	if ids == nil {
+	if chosen == nil {
 		return nil, unknown("abstraction", sc.Abstraction, names)
 	}
-	return ids, nil
+	return chosen, nil
+}
+
+// abstractions returns the ids that the scope selects, or nil for all.
+func (sc Scope) abstractions(tx *cube.Tx) ([]cube.ID, error) {
+	if sc.Abstraction == "" {
+		return nil, nil
+	}
+	chosen, err := sc.chosen(tx)
+	return idsOf(chosen), err
+}
+
+func idsOf(abstractions []cube.Abstraction) (ids []cube.ID) {
+	for _, a := range abstractions {
+		ids = append(ids, a.ID)
+	}
+	return ids
 }
 
 func unknown(kind, name string, names []string) error {
@@ -82,101 +103,41 @@ func some(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (sc Scope) matrices(tx *cube.Tx) ([]*query.Matrix, error) {
-	ids, err := sc.abstractions(tx)
-	if err != nil {
-		return nil, err
-	}
-	snap, err := tx.Read(cube.Selection{Abstractions: ids, Environment: sc.Environment})
-	if err != nil {
-		return nil, err
-	}
-	if !slices.Contains(snap.Oracles, sc.oracle()) {
-		return nil, unknown("oracle", sc.Oracle, snap.Oracles)
-	}
-	if err := sc.selectTests(snap); err != nil {
-		return nil, err
-	}
-	all := query.Matrices(snap)
-	if sc.Repetition <= 1 {
-		return all, nil
-	}
-	all = slices.DeleteFunc(all, func(m *query.Matrix) bool { return m.Repetitions < sc.Repetition })
-	if len(all) == 0 {
-		return nil, fmt.Errorf("there is no repetition %d; make it with: srmlab run --repetitions %[1]d", sc.Repetition)
-	}
-	for i, m := range all {
-		all[i] = m.InRepetition(sc.Repetition)
-	}
-	return all, nil
-}
-
-func (sc Scope) selectTests(snap *cube.Snapshot) error {
-	if sc.Tests == "" || sc.Tests == "all" {
-		return nil
-	}
-	keep := func(t cube.Test) bool {
-		return slices.Contains(t.Tags, sc.Tests) || sc.Tests == "plus" && slices.Contains(t.Tags, "base")
-	}
+// selectTests returns a test for the tests that the scope keeps, or nil for all,
+// and a text that is the same whenever that test is.
+func (sc Scope) selectTests(all []*query.Matrix) (keep func(cube.Test) bool, description string, err error) {
 	anywhere := func(is func(cube.Test) bool) bool {
-		return slices.ContainsFunc(snap.Slices, func(s *cube.Slice) bool { return slices.ContainsFunc(s.Tests, is) })
+		return slices.ContainsFunc(all, func(m *query.Matrix) bool { return slices.ContainsFunc(m.Tests, is) })
 	}
-	if !anywhere(func(t cube.Test) bool { return slices.Contains(t.Tags, sc.Tests) }) {
-		matches := nameMatcher(sc.Tests)
-		if keep = func(t cube.Test) bool { return matches(t.Name) }; sc.Tests == "plus" || !anywhere(keep) {
-			return fmt.Errorf("no test has the tag %q or a name like it", sc.Tests)
-		}
-	}
-	for _, s := range snap.Slices {
-		s.Tests = slices.DeleteFunc(s.Tests, func(t cube.Test) bool { return !keep(t) })
-	}
-	return nil
-}
-
-// Everywhere reads the abstractions in a scope in each environment that they have.
-func (s *Session) Everywhere(ctx context.Context, sc Scope) (all []*query.Matrix, err error) {
-	err = s.cube.View(ctx, func(tx *cube.Tx) error {
-		ids, err := sc.abstractions(tx)
-		if err != nil {
-			return err
-		}
-		for _, sc.Environment = range tx.Environments(ids) {
-			some, err := sc.matrices(tx)
-			if err != nil {
-				return err
-			}
-			all = append(all, slices.DeleteFunc(some, func(m *query.Matrix) bool { return !slices.Contains(m.Environments, m.Environment) })...)
-		}
-		return nil
-	})
-	return all, err
-}
-
-// matrix returns the one abstraction that the scope selects.
-func (sc Scope) matrix(tx *cube.Tx) (*query.Matrix, error) {
-	all, err := sc.matrices(tx)
+	tagged := func(t cube.Test) bool { return slices.Contains(t.Tags, sc.Tests) }
 	switch {
-	case err != nil:
-		return nil, err
-	case len(all) == 0:
-		return nil, errors.New("the cube has no abstraction; import a study folder first")
-	case len(all) > 1:
-		names := make([]string, len(all))
-		for i, m := range all {
-			names[i] = m.Name
+	case sc.Tests == "" || sc.Tests == "all":
+	case anywhere(tagged):
+		keep, description = func(t cube.Test) bool { return tagged(t) || sc.Tests == "plus" && slices.Contains(t.Tags, "base") }, "tag "+sc.Tests
+	default:
+		matches := nameMatcher(sc.Tests)
+		if keep, description = func(t cube.Test) bool { return matches(t.Name) }, "like "+sc.Tests; sc.Tests == "plus" || !anywhere(keep) {
+			return nil, "", fmt.Errorf("no test has the tag %q or a name like it", sc.Tests)
 		}
-		return nil, fmt.Errorf("name one abstraction with -a: %s", some(names))
 	}
-	return all[0], nil
-}
-
-// Matrices reads the abstractions in a scope.
-func (s *Session) Matrices(ctx context.Context, sc Scope) (all []*query.Matrix, err error) {
-	err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
-		all, err = sc.matrices(tx)
-		return err
-	})
-	return all, err
+	if len(sc.Only) == 0 || len(all) == 0 {
+		return keep, description, nil
+	}
+	named := map[string]bool{}
+	for _, name := range sc.Only {
+		found := false
+		for _, m := range all {
+			var test int
+			if test, err = findTest(m, name); err == nil {
+				named[m.Tests[test].Name], found = true, true
+			}
+		}
+		if !found {
+			return nil, "", err
+		}
+	}
+	also := keep
+	return func(t cube.Test) bool { return named[t.Name] && (also == nil || also(t)) }, fmt.Sprintf("%s %#v", description, named), nil
 }
 
 // findTest takes a test's name, in which white space does not count unless it must.
@@ -216,41 +177,4 @@ func findSystems(m *query.Matrix, name string) ([]int, error) {
 		labels = append(labels, s.Label)
 	}
 	return nil, fmt.Errorf("in %s %w", m.Name, unknown("system or cluster", name, labels))
-}
-
-// Actuation is one cell in full: a sheet, with what one system did on it.
-type Actuation struct {
-	Sheet sheet.Sheet
-	// Results has an entry for each row, and Setup says how they were made.
-	Results []cube.Result
-	Setup   cube.Setup
-	// Source is empty for a system that another tool recorded, which has Records instead.
-	Source  string
-	Records []cube.Record
-}
-
-// Actuation reads one cell of a matrix. With a test of -1 it reads the system alone.
-func (s *Session) Actuation(ctx context.Context, m *query.Matrix, test, system int) (a Actuation, err error) {
-	err = s.cube.View(ctx, func(tx *cube.Tx) error {
-		sys := m.Systems[system]
-		if a.Source = tx.Sources(sys.ID)[sys.Digest]; sys.Digest == "" {
-			a.Records = tx.Records(cube.Cell{Abstraction: m.ID, Environment: m.Environment, System: sys.ID})
-		}
-		if test < 0 {
-			return nil
-		}
-		cell := m.Cell(test, system)
-		a.Sheet = tx.Sheet(cell.Test)
-		a.Results = make([]cube.Result, len(a.Sheet))
-		if e := tx.Results(cell)[cell]; e != nil {
-			copy(a.Results, e.Rows)
-			a.Setup = e.Setup
-		}
-		from, _ := m.RowsOf(test)
-		for i := range a.Results {
-			a.Results[i].Output = m.Output(from+i, system)
-		}
-		return nil
-	})
-	return a, err
 }

@@ -26,6 +26,7 @@ type Session struct {
 	sources []string
 	// running is held by the one run in progress.
 	running sync.Mutex
+	cache   cache
 
 	mu         sync.Mutex
 	ran        bool

@@ -2,7 +2,7 @@ package action
 
 import (
 	"context"
-	"fmt"
+	"encoding/json"
 
 	"srmlab/cube"
 	"srmlab/query"
@@ -10,10 +10,26 @@ import (
 
 // Table is the result of an action that lists things. A nil value is absent.
 type Table struct {
-	Title   string
+	Title string
+	// Caption says what the figures are, where the columns do not.
+	Caption string
 	Columns []string
 	Rows    [][]any
 }
+
+// Number is a figure in a Table that people read as Text, and programs as Value.
+type Number struct {
+	Value float64
+	Text  string
+	// Heat, from 0 to 1, is how strongly to colour it.
+	Heat float64
+}
+
+// String returns Text.
+func (n Number) String() string { return n.Text }
+
+// MarshalJSON returns Value.
+func (n Number) MarshalJSON() ([]byte, error) { return json.Marshal(n.Value) }
 
 func (t *Table) add(row ...any) { t.Rows = append(t.Rows, row) }
 
@@ -102,45 +118,4 @@ func (s *Session) Oracles(ctx context.Context, sc Scope) (Table, error) {
 		t.add(oracle.Name, cells, tally[query.Pass], tally[query.Fail], tally[query.Incomplete], tally[query.Unjudged])
 	}
 	return t, nil
-}
-
-// PivotRequest folds the scope onto two dimensions.
-type PivotRequest struct {
-	Scope
-	query.View
-	Measure query.Measure
-}
-
-// Pivot returns the pivot as a grid, or, if long is set, as a row for each of its cells.
-func (s *Session) Pivot(ctx context.Context, req PivotRequest, long bool) (Table, error) {
-	if req.View.Oracle = req.oracle(); req.Repetition > 0 {
-		req.Where[query.ByRepetition] = fmt.Sprint(req.Repetition)
-	}
-	read := s.Matrices
-	if req.Environment == "" && (req.Rows == query.ByEnvironment || req.Columns == query.ByEnvironment) {
-		read = s.Everywhere
-	}
-	all, err := read(ctx, req.Scope)
-	p := query.Fold(all, req.View)
-	t := Table{Columns: []string{string(req.Rows), string(req.Columns), "value", "cells", "judged", "passed"}}
-	if !long {
-		t.Columns = t.Columns[:1]
-		for _, column := range p.Columns {
-			t.Columns = append(t.Columns, column.Label)
-		}
-	}
-	for y, row := range p.Rows {
-		line := []any{row.Label}
-		for x, column := range p.Columns {
-			if g := p.At(y, x); !long {
-				line = append(line, g.Text(req.Measure))
-			} else if g != nil {
-				t.add(row.Name, column.Name, g.Text(req.Measure), g.Cells, g.Judged, g.Passed)
-			}
-		}
-		if !long {
-			t.add(line...)
-		}
-	}
-	return t, err
 }

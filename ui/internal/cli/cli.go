@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"srmlab/cube"
+	"srmlab/cube/value"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
 )
@@ -36,12 +37,17 @@ type commands struct {
 	Systems      systemsCommand      `cmd:"" help:"List the systems with their clusters and verdicts."`
 	Clusters     clustersCommand     `cmd:"" help:"List the clusters of systems that behave alike."`
 	Matrix       matrixCommand       `cmd:"" help:"Print the stimulus response matrix."`
-	Pivot        pivotCommand        `cmd:"" help:"Fold the cube onto two dimensions."`
-	Oracle       oracleCommands      `cmd:"" help:"Make, edit and list oracles."`
-	Add          addCommand          `cmd:"" help:"Add tests, typed as calls, to a cube."`
-	Remove       removeCommand       `cmd:"" help:"Take tests or systems out of a matrix."`
-	Export       exportCommand       `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
-	Doctor       doctorCommand       `cmd:"" help:"Say which runtimes were found, how strong the sandbox is, and what to install."`
+	Pivot        pivotCommand        `cmd:"" help:"Fold the cube onto any dimensions."`
+	Views        viewsCommand        `cmd:"" help:"List the saved pivots, each with the command that makes it."`
+	clusterCommands
+	diffCommands
+	statisticsCommands
+	exchangeCommands
+	Oracle oracleCommands `cmd:"" help:"Make, edit and list oracles."`
+	Add    addCommand     `cmd:"" help:"Add tests, typed as calls, to a cube."`
+	Remove removeCommand  `cmd:"" help:"Take tests or systems out of a matrix."`
+	Export exportCommand  `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
+	Doctor doctorCommand  `cmd:"" help:"Say which runtimes were found, how strong the sandbox is, and what to install."`
 }
 
 // env is what a command runs with.
@@ -91,7 +97,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 	parser := kong.Must(&commands{}, kong.Name("srmlab"), kong.Writers(stdout, stderr), kong.Exit(func(n int) { panic(exit(n)) }),
 		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+
 			"SRC is a cube (NAME.srh) or anything that import takes, which is then read without being changed."),
-		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": version()})
+		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": version(), "equality": value.RuleOptions})
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}

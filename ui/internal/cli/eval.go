@@ -42,7 +42,7 @@ func (c passkCommand) Run(e *env) error {
 			return err
 		}
 		e.warn(warnings)
-		return c.print(e.stdout, t)
+		return c.print(e, t)
 	})
 }
 
@@ -82,7 +82,7 @@ func (c evalCommand) Run(e *env) error {
 		if err != nil {
 			return err
 		}
-		return c.print(e.stdout, t)
+		return c.print(e, t)
 	})
 }
 
@@ -154,7 +154,7 @@ type doctorCommand struct{ formatFlag }
 func (c doctorCommand) Run(e *env) error {
 	t, text := action.Doctor(e)
 	if c.Format != "table" {
-		return c.print(e.stdout, t)
+		return c.print(e, t)
 	}
 	_, err := fmt.Fprintln(e.stdout, strings.Join(show.Lines(text), "\n"))
 	return err

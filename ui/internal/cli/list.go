@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"srmlab/query"
+	"srmlab/cube/value"
 	"srmlab/ui/internal/action"
 )
 
@@ -14,9 +14,11 @@ type abstractionFlag struct {
 
 type scopeFlags struct {
 	abstractionFlag
-	Environment string `placeholder:"NAME" help:"Another environment than the default, from run --environment or an older LASSO export."`
-	Tests       string `placeholder:"TAG" help:"Only the tests with a tag, such as base or plus, or whose names match a pattern."`
-	Repetition  int    `placeholder:"N" help:"The repetition to look at, from 1."`
+	Environment string     `placeholder:"NAME" help:"Another environment than the default, from run --environment or an older LASSO export."`
+	Tests       string     `placeholder:"TAG" help:"Only the tests with a tag, such as base or plus, or whose names match a pattern."`
+	Only        []string   `sep:"none" placeholder:"TEST" help:"Cluster and judge on this test alone. May be repeated."`
+	Repetition  int        `placeholder:"N" help:"The repetition to look at, from 1."`
+	Equality    value.Rule `placeholder:"RULE" help:"Options of equality, separated by commas: ${equality}."`
 }
 
 func (f scopeFlags) Validate() error {
@@ -27,7 +29,10 @@ func (f scopeFlags) Validate() error {
 }
 
 func (f scopeFlags) scope(oracle string) action.Scope {
-	return action.Scope{Abstraction: f.Abstraction, Environment: f.Environment, Repetition: f.Repetition, Oracle: oracle, Tests: f.Tests}
+	return action.Scope{
+		Abstraction: f.Abstraction, Environment: f.Environment, Repetition: f.Repetition, Oracle: oracle,
+		Tests: f.Tests, Only: f.Only, Equality: f.Equality,
+	}
 }
 
 // listing is what the commands that print rows about a source share.
@@ -44,7 +49,7 @@ func (l listing) list(e *env, rows func(*action.Session, context.Context, action
 		if err != nil {
 			return err
 		}
-		return l.print(e.stdout, t)
+		return l.print(e, t)
 	})
 }
 
@@ -80,26 +85,6 @@ func (c matrixCommand) Run(e *env) error {
 		if err != nil {
 			return err
 		}
-		return c.print(e.stdout, grids...)
-	})
-}
-
-type pivotCommand struct {
-	listing
-	Rows    query.Dimension `required:"" enum:"abstraction,system,test,repetition,environment" help:"One of ${enum}."`
-	Cols    query.Dimension `required:"" enum:"abstraction,system,test,repetition,environment" help:"Another of them."`
-	Measure query.Measure   `enum:"output,pass-rate,clusters" default:"pass-rate" help:"One of ${enum}."`
-	Test    string          `placeholder:"NAME" help:"Only this test."`
-	System  string          `placeholder:"NAME" help:"Only this system."`
-}
-
-func (c pivotCommand) Run(e *env) error {
-	if c.Rows == c.Cols {
-		return usageError{errors.New("--rows and --cols must be two different dimensions")}
-	}
-	where := map[query.Dimension]string{query.ByTest: c.Test, query.BySystem: c.System}
-	return c.list(e, func(s *action.Session, ctx context.Context, sc action.Scope) (action.Table, error) {
-		view := query.View{Rows: c.Rows, Columns: c.Cols, Where: where}
-		return s.Pivot(ctx, action.PivotRequest{Scope: sc, View: view, Measure: c.Measure}, c.Format == "json")
+		return c.print(e, grids...)
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"srmlab/runner"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/render"
 )
 
 const (
@@ -111,10 +112,10 @@ func (c runCommand) Run(e *env) error {
 			Rows:    [][]any{{summary.Executed, summary.Reused, summary.Skipped, summary.Timeout.String()}},
 		}
 		if c.Format == "json" {
-			_, err := fmt.Fprintln(e.stdout, object(t.Columns, t.Rows[0]))
+			_, err := fmt.Fprintln(e.stdout, render.Object(t.Columns, t.Rows[0]))
 			return err
 		}
-		return c.print(e.stdout, t)
+		return c.print(e, t)
 	})
 }
 

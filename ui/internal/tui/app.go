@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -73,6 +74,7 @@ type app struct {
 	// holding counts the requests that later keys depend on. Those keys wait in typedAhead.
 	holding    int
 	typedAhead []tea.Msg
+	patience   time.Duration
 	// work lets the session outlive every request.
 	work     sync.RWMutex
 	farewell string
@@ -107,7 +109,7 @@ func Run(ctx context.Context, session *action.Session, options Options) (farewel
 
 func newApp(ctx context.Context, session *action.Session, options Options) *app {
 	a := &app{ctx: ctx, session: session, options: options, oracle: cube.DefaultOracle, repetition: 1, width: 80, height: 24}
-	a.environments = map[string]string{}
+	a.environments, a.narrowed, a.patience = map[string]string{}, map[string][]string{}, patience
 	a.setPen(options.Theme == "light", show.Ruler{Method: ansi.WcWidth})
 	return a
 }
@@ -124,7 +126,7 @@ func (a *app) setPen(light bool, ruler show.Ruler) {
 
 // Init starts reading the cube.
 func (a *app) Init() tea.Cmd {
-	a.change("", func(context.Context) error { return nil }, func() {
+	a.change(nothing, func() {
 		if a.push(newOverview(a)); len(a.matrices) == 1 {
 			a.stack = nil
 			a.push(newMatrix(a, a.matrices[0].Name))
@@ -202,7 +204,7 @@ func (a *app) background(work func(context.Context) reply) {
 	})
 }
 
-// hold is background for work that the next keys depend on.
+// hold is background for an edit that the next keys depend on. A query uses load or await.
 func (a *app) hold(work func(context.Context) reply) {
 	a.holding++
 	a.background(func(ctx context.Context) reply {
@@ -229,15 +231,25 @@ func (a *app) push(s screen) {
 
 func (a *app) back() {
 	if len(a.stack) > 1 {
-		a.stack = a.stack[:len(a.stack)-1]
+		a.keep(len(a.stack) - 1)
 	}
+}
+
+// keep closes the screens above the first n.
+func (a *app) keep(n int) {
+	for _, s := range a.stack[n:] {
+		if s, ok := s.(interface{ leave() }); ok {
+			s.leave()
+		}
+	}
+	a.stack = a.stack[:n]
 }
 
 // refresh tells every screen that the data changed, and leaves those that it emptied.
 func (a *app) refresh() {
 	for i, s := range a.stack {
 		if !s.refresh() && i > 0 {
-			a.stack = a.stack[:i]
+			a.keep(i)
 			return
 		}
 	}

@@ -62,15 +62,15 @@ func TestOraclesStayInViewWhileColumnsScroll(t *testing.T) {
 
 func TestPivotDrillsToAFlakyCell(t *testing.T) {
 	u := onSamples(t, 120, 30).press("p").sees("abstraction ╲ repetition")
-	u.press("c").sees("abstraction ╲ system").press("/", "priority", "enter", "j", "j").sees("queue")
+	u.press("c", "s").sees("abstraction ╲ system").press("/", "priority", "enter", "j", "j").sees("queue")
 	u.press("enter").sees("test ╲ repetition", "queue · priority.py")
-	u.press("m", "m", "/", "elements", "enter", "enter").sees("actuation sheet", "priority.py")
+	u.press("m", "o", "/", "elements", "enter", "enter").sees("actuation sheet", "priority.py")
 	u.press("k").sees("varies", "repetition 1/3").press("]").sees("repetition 2/3")
 }
 
 func TestAMergedPivotCellSaysThatItsOutputsDiffer(t *testing.T) {
-	u := onSamples(t, 160, 48).press("/", "gcd", "enter", "enter", "p", "r", "m", "m").sees("test ╲ repetition", "over all systems", " differ │")
-	u.press("enter").sees("system ╲ test", "subtract.py")
+	u := onSamples(t, 160, 48).press("/", "gcd", "enter", "enter", "p", "r", "t", "m", "o").sees("test ╲ repetition", "over all systems", " differ │")
+	u.press("enter").sees("system │ output", "subtract.py │ 1")
 }
 
 func TestEnvironmentsOfAnOlderExport(t *testing.T) {

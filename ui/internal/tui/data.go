@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
+	"srmlab/cube/value"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
@@ -16,16 +17,16 @@ import (
 // data is the workbench's copy of the cube.
 type data struct {
 	matrices []*query.Matrix
-	// environments holds the user's choice for an abstraction.
+	// equality applies to every abstraction. After changing it or the next two, call change.
+	equality value.Rule
+	// environments holds the user's choice for an abstraction, and narrowed the only tests to cluster it on.
 	environments map[string]string
-	// readAt says by which read each matrix came, so that a late one is dropped.
-	readAt map[string]int
-	// version rises with every read that is applied.
+	narrowed     map[string][]string
+	// asked counts the reads, and applied is the number of the latest that arrived, so that a late one is dropped.
+	asked, applied int
+	// version rises whenever the data or the oracle may have changed.
 	version int
-	reader  struct {
-		sync.Mutex
-		reads int
-	}
+	reader  sync.Mutex
 }
 
 // matrix returns an abstraction in the current repetition.
@@ -34,55 +35,62 @@ func (a *app) matrix(name string) *query.Matrix {
 	return a.matrices[at].InRepetition(a.repetition)
 }
 
+// scope describes a matrix as it is on screen.
 func (a *app) scope(m *query.Matrix) action.Scope {
-	return action.Scope{Abstraction: m.Name, Environment: a.environments[m.Name], Repetition: m.Repetition, Oracle: a.oracle}
+	sc := a.wholeScope()
+	sc.Abstraction, sc.Environment, sc.Only = m.Name, a.environments[m.Name], present(m, a.narrowed[m.Name])
+	if m.Repetitions > 1 {
+		sc.Repetition = m.Repetition
+	}
+	return sc
 }
 
-// reread returns work that reads one abstraction again, or all if the name is empty.
-func (a *app) reread(name string) func(context.Context) reply {
-	environments := maps.Clone(a.environments)
+// present returns those names of tests that the matrix still has.
+func present(m *query.Matrix, tests []string) []string {
+	return slices.DeleteFunc(slices.Clone(tests), func(name string) bool {
+		return !slices.ContainsFunc(m.Tests, func(t cube.Test) bool { return t.Name == name })
+	})
+}
+
+// wholeScope is the whole cube, as it is judged on screen.
+func (a *app) wholeScope() action.Scope { return action.Scope{Oracle: a.oracle, Equality: a.equality} }
+
+// reread returns work that reads the cube again. The session keeps what has not changed.
+func (a *app) reread() func(context.Context) reply {
+	environments, narrowed, equality := maps.Clone(a.environments), maps.Clone(a.narrowed), a.equality
+	oracle, repetition := a.oracle, a.repetition
 	return func(ctx context.Context) reply {
 		a.reader.Lock()
 		defer a.reader.Unlock()
-		a.reader.reads++
-		number := a.reader.reads
-		all, err := a.session.Matrices(ctx, action.Scope{Abstraction: name, Environment: environments[name]})
-		for i, m := range all {
-			if chosen := environments[m.Name]; err == nil && chosen != "" && chosen != m.Environment {
-				var one []*query.Matrix
-				if one, err = a.session.Matrices(ctx, action.Scope{Abstraction: m.Name, Environment: chosen}); err == nil {
-					all[i] = one[0]
-				}
+		a.asked++
+		number := a.asked
+		all, err := a.session.Matrices(ctx, action.Scope{Equality: equality})
+		for i := 0; i < len(all) && err == nil; i++ {
+			m := all[i]
+			if only := present(m, narrowed[m.Name]); environments[m.Name] != "" || len(only) > 0 {
+				all[i], err = a.session.Matrix(ctx, action.Scope{Abstraction: m.Name, Environment: environments[m.Name], Only: only, Equality: equality})
+			}
+			// Judging now spares the screen's goroutine.
+			if err == nil && m.Oracle(oracle) != nil {
+				all[i].InRepetition(repetition).Tally(all[i].Oracle(oracle))
 			}
 		}
-		return func() { a.accept(all, number, err) }
+		return func() {
+			switch {
+			case err != nil && a.applied == 0:
+				a.failure, a.commands = err, append(a.commands, tea.Quit)
+			case err != nil:
+				a.fail("%v", err)
+			case number > a.applied && equality.String() == a.equality.String():
+				a.applied = number
+				a.accept(all)
+			}
+		}
 	}
 }
 
-func (a *app) accept(all []*query.Matrix, number int, err error) {
-	switch {
-	case err != nil && a.readAt == nil:
-		a.failure, a.commands = err, append(a.commands, tea.Quit)
-		return
-	case err != nil:
-		a.fail("%v", err)
-		return
-	case a.readAt == nil:
-		a.readAt, a.matrices = map[string]int{}, all
-	}
-	fresh := map[string]*query.Matrix{}
-	for _, m := range all {
-		if number > a.readAt[m.Name] {
-			fresh[m.Name], a.readAt[m.Name] = m, number
-		}
-	}
-	// Background work may still hold the old list.
-	a.matrices = slices.Clone(a.matrices)
-	for i, m := range a.matrices {
-		if fresh[m.Name] != nil {
-			a.matrices[i] = fresh[m.Name]
-		}
-	}
+func (a *app) accept(all []*query.Matrix) {
+	a.matrices = all
 	if a.oracle = a.chosen; a.chosen == "" || slices.ContainsFunc(a.matrices, func(m *query.Matrix) bool { return m.Oracle(a.chosen) == nil }) {
 		a.oracle = cube.DefaultOracle
 	}
@@ -90,10 +98,13 @@ func (a *app) accept(all []*query.Matrix, number int, err error) {
 	a.refresh()
 }
 
-// change runs an action, reads the named abstraction or else all again, and
-// calls then. If the action fails, any prompt stays open, so no typing is lost.
-func (a *app) change(name string, act func(context.Context) error, then func()) {
-	reread := a.reread(name)
+// nothing is the action of a change that only reads the cube again.
+func nothing(context.Context) error { return nil }
+
+// change runs an action, reads the cube again, and calls then. Later keys wait
+// for that. If the action fails, any prompt stays open, so no typing is lost.
+func (a *app) change(act func(context.Context) error, then func()) {
+	reread := a.reread()
 	a.hold(func(ctx context.Context) reply {
 		if err := act(ctx); err != nil {
 			return func() { a.fail("%v", err) }
@@ -110,7 +121,7 @@ func (a *app) change(name string, act func(context.Context) error, then func()) 
 
 func (a *app) undo(verb string, travel func(context.Context) (string, error)) {
 	var what string
-	a.change("", func(ctx context.Context) (err error) {
+	a.change(func(ctx context.Context) (err error) {
 		what, err = travel(ctx)
 		return err
 	}, func() {

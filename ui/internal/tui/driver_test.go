@@ -30,6 +30,7 @@ type user struct {
 func start(t testing.TB, session *action.Session, width, height int) *user {
 	ctx, cancel := context.WithCancel(t.Context())
 	u := &user{TB: t, app: newApp(ctx, session, Options{Theme: "dark"}), replies: make(chan tea.Msg, 256)}
+	u.patience = time.Hour
 	t.Cleanup(func() {
 		cancel()
 		u.work.Lock()

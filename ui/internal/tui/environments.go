@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"slices"
 
 	"srmlab/query"
@@ -13,13 +12,12 @@ func (s *matrixScreen) chooseEnvironment() {
 	for i, name := range s.m.Environments {
 		choices = append(choices, binding{digit(i), "", name, func() {
 			s.environments[s.name] = name
-			s.change(s.name, func(context.Context) error { return nil }, func() {})
+			s.change(nothing, func() {})
 		}})
 	}
 	if len(choices) > 1 {
 		choices = append(choices, binding{"p", "", "all of them side by side", func() {
-			where := map[query.Dimension]string{query.ByAbstraction: s.name}
-			s.openPivot(query.View{Rows: query.BySystem, Columns: query.ByEnvironment, Where: where}, query.PassRate, "environments")
+			s.newPivot(s.scope(s.m), query.BySystem, query.ByEnvironment, query.PassRate)
 		}})
 	}
 	s.offer("Environment", append(choices, binding{"n", "", "run these systems on another runtime", s.newEnvironment})...)

@@ -11,8 +11,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
-	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/show"
 )
 
 // quit leaves, but first offers to save what would be lost.
@@ -118,7 +116,7 @@ func (a *app) save(then func()) {
 		return
 	}
 	a.askPath("save as", "a new file; edits then go straight to it", a.session.FreeName(cube.Extension), func(path string) {
-		a.change("", func(ctx context.Context) (err error) {
+		a.change(func(ctx context.Context) (err error) {
 			path, err = a.session.Save(ctx, path)
 			return err
 		}, func() {
@@ -126,24 +124,5 @@ func (a *app) save(then func()) {
 			a.tell("saved %s", path)
 			then()
 		})
-	})
-}
-
-func (a *app) export() {
-	about := "with the oracle " + a.oracle + ": .parquet or .csv for LASSO, .jsonl for each sample's result"
-	a.askPath("export to", about, a.session.FreeName(".parquet"), func(path string) {
-		req := action.ExportRequest{Scope: action.Scope{Oracle: a.oracle}, Path: path}
-		write := func() {
-			var rows int
-			a.change("", func(ctx context.Context) (err error) {
-				rows, err = a.session.Export(ctx, req)
-				return err
-			}, func() { a.tell("wrote %s to %s", show.Count(rows, "row"), path) })
-		}
-		if _, err := os.Lstat(path); err == nil {
-			a.offer(path+" exists", binding{"r", "", "replace it", write})
-		} else {
-			write()
-		}
 	})
 }

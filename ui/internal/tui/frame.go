@@ -65,7 +65,7 @@ func (a *app) header() string {
 			m = s.shown()
 		}
 	}
-	settings := []string{"oracle: " + show.Text(a.oracle), "equality: default"}
+	settings := []string{"oracle: " + show.Text(a.oracle), "equality: " + show.Text(a.equality.String())}
 	if m != nil && len(m.Environments) > 1 {
 		settings = append(settings, "in "+show.Text(m.Environment))
 	}
@@ -140,6 +140,9 @@ func (a *app) statusLine() string {
 		bar := draw.Bar(14, draw.Share{Count: s.Done(), Glyph: "█", Paint: a.pen.Accent},
 			draw.Share{Count: max(s.Planned-s.Done(), 1-s.Planned), Glyph: "░", Paint: a.pen.Dim})
 		about = bar + " " + action.Progress(s) + " · ctrl+c cancels"
+	}
+	if s, ok := a.top().(interface{ busy() bool }); ok && s.busy() && a.running == nil {
+		about = a.pen.Warn.On("working…") + " " + about
 	}
 	if a.pen.StringWidth(about+place)+4 > a.width {
 		place = ""

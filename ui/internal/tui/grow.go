@@ -24,7 +24,7 @@ import (
 // grow adds a row or column, shows it on the whole matrix, and runs its cells alone.
 func (s *matrixScreen) grow(add func(context.Context) (action.Added, error)) {
 	var added action.Added
-	s.change(s.name, func(ctx context.Context) (err error) {
+	s.change(func(ctx context.Context) (err error) {
 		added, err = add(ctx)
 		return err
 	}, func() {

@@ -71,7 +71,7 @@ func (a *app) startNext() {
 		summary, err := a.session.Run(ctx, req)
 		close(latest)
 		return func() {
-			reread := a.reread(req.Abstraction)
+			reread := a.reread()
 			a.background(func(ctx context.Context) reply {
 				accept := reread(ctx)
 				return func() {
@@ -85,7 +85,7 @@ func (a *app) startNext() {
 
 // watch shows each commit of a job.
 func (a *app) watch(j *job, latest <-chan runner.Summary) {
-	reread := a.reread(j.request.Abstraction)
+	reread := a.reread()
 	a.background(func(ctx context.Context) reply {
 		select {
 		case progress, open := <-latest:

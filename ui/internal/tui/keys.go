@@ -61,7 +61,7 @@ func press(bindings []binding, key string) bool {
 }
 
 func (a *app) globalBindings() []binding {
-	return []binding{
+	return slices.Concat([]binding{
 		{"esc backspace", "", "go back", func() {
 			if len(a.stack) == 1 {
 				a.tell("this is the top; q quits")
@@ -88,9 +88,12 @@ func (a *app) globalBindings() []binding {
 			a.setPen(a.pen.Palette.Name == "dark", a.pen.Ruler)
 			a.options.Theme = a.pen.Palette.Name
 		}},
+		{"V", "", "list the saved views", a.openViews},
+		{"Y", "", "show and copy the command that prints this screen", a.showCommand},
+	}, a.equalityBindings(), a.exchangeBindings(), []binding{
 		{"D", "", "show the runtimes and the sandbox of this machine", a.doctor},
 		{"?", "", "help", a.help},
-	}
+	})
 }
 
 // mover is a grid or a scrolling text.

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +11,6 @@ import (
 	"srmlab/cube/value"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/draw"
 )
 
 // level says how far a matrix screen has drilled.
@@ -26,10 +26,13 @@ const (
 // matrixScreen shows an abstraction's matrix, or some of its columns.
 type matrixScreen struct {
 	*app
+	gridded
 	name, title string
 	level       level
 	// only lists the systems that a drill kept, or is nil for all.
 	only map[cube.ID]bool
+	// tests, if set, picks the tests that a drill kept.
+	tests func(cube.Test) bool
 
 	folded, differing, transposed bool
 	rowFilter, columnFilter       string
@@ -50,8 +53,6 @@ type matrixScreen struct {
 	hasNames bool
 	// context holds the rows that are shown only because they set up the state for one that differs.
 	context map[int]bool
-	grid    draw.Grid
-	finder  finder
 	panes   panes
 }
 
@@ -59,7 +60,9 @@ type matrixScreen struct {
 type column struct {
 	oracle  *query.Oracle
 	systems []int
-	pinned  bool
+	// flaky are those of the systems that vary over repetitions.
+	flaky          []int
+	pinned, marked bool
 }
 
 type columnOrder int
@@ -77,6 +80,40 @@ func newMatrix(a *app, name string) *matrixScreen {
 func (s *matrixScreen) crumb() string { return s.title }
 
 func (s *matrixScreen) shown() *query.Matrix { return s.m }
+
+// request asks for the rows and columns on screen.
+func (s *matrixScreen) request() action.MatrixRequest {
+	req := action.MatrixRequest{Scope: s.scope(s.m), Clusters: s.folded, Differing: s.differing}
+	for _, c := range s.columns {
+		if c.oracle == nil && (s.only != nil || s.columnFilter != "") {
+			for _, system := range c.systems {
+				req.Systems = append(req.Systems, s.m.Systems[system].Name)
+			}
+		}
+	}
+	for _, row := range s.rows {
+		if name := s.m.Tests[s.m.Rows[row].Test].Name; (s.tests != nil || s.rowFilter != "") && !slices.Contains(req.Tests, name) {
+			req.Tests = append(req.Tests, name)
+		}
+	}
+	return req
+}
+
+func (s *matrixScreen) command() (string, action.Flags) {
+	req := s.request()
+	return "matrix", req.Flags().With("--test", req.Tests...).With("--system", req.Systems...).If(req.Clusters, "--clusters").If(req.Differing, "--differ")
+}
+
+func (s *matrixScreen) content() tableQuery {
+	req := s.request()
+	return func(ctx context.Context) (action.Table, error) {
+		grids, err := s.session.Grids(ctx, req)
+		if err != nil {
+			return action.Table{}, err
+		}
+		return grids[0], nil
+	}
+}
 
 // place is where the cursor is, in terms that outlive a change of the data.
 type place struct {
@@ -131,7 +168,7 @@ func (s *matrixScreen) goTo(p place, y, x int) {
 		}
 	}
 	if at := slices.IndexFunc(s.columns, func(c column) bool {
-		return c.oracle != nil && c.oracle.Name == p.oracle || s.holds(c, map[cube.ID]bool{p.system: true})
+		return c.oracle != nil && c.oracle.Name == p.oracle || slices.ContainsFunc(c.systems, func(system int) bool { return s.m.Systems[system].ID == p.system })
 	}); at >= 0 {
 		x = at
 	}
@@ -200,7 +237,10 @@ func (s *matrixScreen) groups() (columns []column, found bool) {
 			byNumber[number], columns = len(columns), append(columns, column{})
 		}
 		c := &columns[byNumber[number]]
-		c.systems, c.pinned = append(c.systems, i), c.pinned || s.pinned[system.ID]
+		c.systems, c.pinned, c.marked = append(c.systems, i), c.pinned || s.pinned[system.ID], c.marked || s.marked[system.ID]
+		if m.Flaky(i) {
+			c.flaky = append(c.flaky, i)
+		}
 	}
 	s.sortColumns(columns)
 	return columns, found
@@ -285,7 +325,7 @@ func (s *matrixScreen) chooseRows(groups []column) {
 			s.context[i] = true
 		}
 		if !differs && (s.differing && !s.context[i] || len(test.Calls) > 1 && s.routine(i, compared)) ||
-			s.rowFilter != "" && !matches(row.Call) && !matches(test.Name) {
+			row.Ignored || s.tests != nil && !s.tests(test) || s.rowFilter != "" && !matches(row.Call) && !matches(test.Name) {
 			continue
 		}
 		s.rows, s.hasNames = append(s.rows, i), s.hasNames || len(test.Calls) > 1

@@ -50,7 +50,7 @@ func (s *matrixScreen) bindings() []binding {
 		{"[", "", "the previous repetition", func() { s.stepRepetition(-1, s.m.Repetitions) }},
 		{"E", "", "choose, compare or add an environment", s.chooseEnvironment},
 		{"x delete", "", "remove the expectation, the test or the column", s.remove},
-	}, s.finder.bindings(s.app, &s.grid), movement(s.panes.target(&s.grid)))
+	}, s.diffBindings(), s.oracleBindings(), s.clusterBindings(), s.finder.bindings(s.app, &s.grid), movement(s.panes.target(&s.grid)))
 }
 
 // typed starts an edit, as in a spreadsheet, when a value is typed on an oracle.
@@ -80,7 +80,7 @@ func (s *matrixScreen) typed(msg tea.Msg) bool {
 // drill opens some columns on a screen of their own, with the cursor on the same row.
 func (s *matrixScreen) drill(to level, title string, columns ...column) {
 	next := newMatrix(s.app, s.name)
-	next.level, next.title, next.only, next.rowFilter = to, title, map[cube.ID]bool{}, s.rowFilter
+	next.level, next.title, next.only, next.rowFilter, next.tests = to, title, map[cube.ID]bool{}, s.rowFilter, s.tests
 	next.folded, next.differing = s.folded && to == comparison, s.differing || to == comparison
 	for _, c := range columns {
 		for _, system := range c.systems {
@@ -145,7 +145,7 @@ func (s *matrixScreen) compare() {
 	for i, c := range chosen {
 		names[i] = s.columnName(c)
 	}
-	clear(s.marked)
+	s.reshape(func() { clear(s.marked) })
 	s.drill(comparison, strings.Join(names, " vs "), chosen...)
 }
 
@@ -175,12 +175,11 @@ func (s *matrixScreen) sort() {
 }
 
 func (s *matrixScreen) pivot() {
-	view := query.View{Rows: query.BySystem, Columns: query.ByTest, Where: map[query.Dimension]string{query.ByAbstraction: s.name}}
-	measure := query.Outputs
 	if s.m.Repetitions > 1 {
-		view.Columns, measure = query.ByRepetition, query.PassRate
+		s.newPivot(s.scope(s.m), query.BySystem, query.ByRepetition, query.PassRate)
+	} else {
+		s.newPivot(s.scope(s.m), query.BySystem, query.ByTest, query.Outputs)
 	}
-	s.openPivot(view, measure, "pivot")
 }
 
 func (s *matrixScreen) remove() {
@@ -188,7 +187,7 @@ func (s *matrixScreen) remove() {
 	req := action.RemoveRequest{Scope: s.scope(s.m)}
 	remove := func(req action.RemoveRequest) func() {
 		return func() {
-			s.change(s.name, func(ctx context.Context) error { return s.session.Remove(ctx, req) }, func() { s.tell("removed; u brings it back") })
+			s.change(func(ctx context.Context) error { return s.session.Remove(ctx, req) }, func() { s.tell("removed; u brings it back") })
 		}
 	}
 	var choices []binding

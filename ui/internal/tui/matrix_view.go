@@ -190,7 +190,7 @@ func (s *matrixScreen) heading(c column, line int) draw.Cell {
 	if c.pinned {
 		signs += "⚑"
 	}
-	if s.holds(c, s.marked) {
+	if c.marked {
 		signs, cell.Paint = signs+"●", s.pen.Accent
 	}
 	if cell.Text = signs + clusterName(number, len(c.systems)); !s.folded {
@@ -203,7 +203,7 @@ func (s *matrixScreen) heading(c column, line int) draw.Cell {
 func (s *matrixScreen) cell(row int, c column) draw.Cell {
 	if c.oracle == nil {
 		cell := outputCell(s.pen, s.m, s.m.Oracle(s.oracle), row, c.systems[0], s.baseline)
-		if s.m.Repetitions > 1 && slices.ContainsFunc(c.systems, func(system int) bool { return s.m.Varies(row, system) }) {
+		if slices.ContainsFunc(c.flaky, func(system int) bool { return s.m.Varies(row, system) }) {
 			cell.Text = "~" + cell.Text
 		}
 		return cell
@@ -305,11 +305,5 @@ func (s *matrixScreen) status() (about, place string) {
 	if n := m.Missing(); n > 0 {
 		parts = append(parts, s.pen.Warn.On(fmt.Sprintf("r runs %d missing", n)))
 	}
-	if s.grid.Before > 0 {
-		place = fmt.Sprintf("◂ %d  ", s.grid.Before)
-	}
-	if s.grid.After > 0 {
-		place += fmt.Sprintf("%d more ▸  ", s.grid.After)
-	}
-	return strings.Join(parts, " · "), place + fmt.Sprintf("line %d/%d", min(s.grid.Row+1, s.grid.Rows), s.grid.Rows)
+	return strings.Join(parts, " · "), gridPlace(&s.grid)
 }

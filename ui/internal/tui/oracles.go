@@ -56,7 +56,7 @@ func (p *prompt) clear() { p.input.Reset() }
 
 func (a *app) expect(m *query.Matrix, row int, text string) {
 	req := action.ExpectRequest{Scope: a.scope(m), Test: m.Tests[m.Rows[row].Test].Name, Row: m.Rows[row].Number, Value: text}
-	a.change(m.Name, func(ctx context.Context) error {
+	a.change(func(ctx context.Context) error {
 		_, err := a.session.Expect(ctx, req)
 		return err
 	}, func() {})
@@ -78,7 +78,7 @@ func (s *matrixScreen) edit(typed string) {
 
 func (s *matrixScreen) newOracle() {
 	s.ask(&prompt{label: "name of the new oracle", about: "an empty column of expectations, which then gives the verdicts", submit: func(name string) {
-		s.change("", func(ctx context.Context) error { return s.session.NewOracle(ctx, name) }, func() {
+		s.change(func(ctx context.Context) error { return s.session.NewOracle(ctx, name) }, func() {
 			s.chooseOracle(name)
 			s.jump(place{oracle: name})
 			s.tell("press e to say what %s expects on this row, or O to fill it from a column", name)
@@ -108,9 +108,9 @@ func (a *app) oracleChoices() (choices []binding) {
 
 func (s *matrixScreen) oracleMenu() {
 	name, scope := s.oracle, s.scope(s.m)
-	fill := func(abstraction string, act func(context.Context) (int, error)) {
+	fill := func(act func(context.Context) (int, error)) {
 		var changed int
-		s.change(abstraction, func(ctx context.Context) (err error) {
+		s.change(func(ctx context.Context) (err error) {
 			changed, err = act(ctx)
 			return err
 		}, func() { s.tell("%s: %s changed; u takes it back", name, show.Count(changed, "cell")) })
@@ -119,20 +119,20 @@ func (s *matrixScreen) oracleMenu() {
 	if _, c := s.at(); c.systems != nil {
 		system := s.m.Systems[c.systems[0]].Name
 		choices = append(choices, binding{"f", "", "fill " + name + " with what " + s.columnName(c) + " did", func() {
-			fill(s.name, func(ctx context.Context) (int, error) { return s.session.OracleFromSystem(ctx, scope, system) })
+			fill(func(ctx context.Context) (int, error) { return s.session.OracleFromSystem(ctx, scope, system) })
 		}})
 	}
 	s.offer("Oracles", append(choices,
 		binding{"v", "", "fill " + name + " by majority vote", func() {
-			fill(s.name, func(ctx context.Context) (int, error) { return s.session.OracleByVote(ctx, scope) })
+			fill(func(ctx context.Context) (int, error) { return s.session.OracleByVote(ctx, scope) })
 		}},
 		binding{"i", "", "fill " + name + " from a CSV file", func() {
 			s.askPath("read", "a table with the columns test and value, and optionally abstraction and row", "", func(path string) {
-				fill("", func(ctx context.Context) (int, error) { return s.session.ImportOracle(ctx, scope, path) })
+				fill(func(ctx context.Context) (int, error) { return s.session.ImportOracle(ctx, scope, path) })
 			})
 		}},
 		binding{"x", "", "remove " + name + ", in every abstraction", func() {
-			s.change("", func(ctx context.Context) error { return s.session.RemoveOracle(ctx, name) },
+			s.change(func(ctx context.Context) error { return s.session.RemoveOracle(ctx, name) },
 				func() { s.tell("removed %s; u brings it back", name) })
 		}})...)
 }

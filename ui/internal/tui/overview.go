@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,15 +17,22 @@ import (
 // overview lists the cube's abstractions.
 type overview struct {
 	*app
+	gridded
 	all, rows []query.Summary
 	filter    string
 	order     func(a, b query.Summary) int
-	grid      draw.Grid
 }
 
 func newOverview(a *app) *overview { return &overview{app: a} }
 
 func (s *overview) crumb() string { return "" }
+
+func (s *overview) command() (string, action.Flags) { return "abstractions", s.wholeScope().Flags() }
+
+func (s *overview) content() tableQuery {
+	sc := s.wholeScope()
+	return func(ctx context.Context) (action.Table, error) { return s.session.Abstractions(ctx, sc) }
+}
 
 func (s *overview) repetitions() (n int) {
 	for _, m := range s.matrices {
@@ -176,7 +184,7 @@ func (s *overview) status() (about, place string) {
 }
 
 func (s *overview) bindings() []binding {
-	return append([]binding{
+	return slices.Concat([]binding{
 		{"enter", "open its matrix", "open the abstraction's matrix", func() {
 			if len(s.rows) > 0 {
 				s.push(newMatrix(s.app, s.rows[s.grid.Row].Name))
@@ -184,19 +192,20 @@ func (s *overview) bindings() []binding {
 		}},
 		{"/ &", "filter", "filter by name", func() { s.filterBy("filter", &s.filter) }},
 		{"s", "sort", "sort", s.sort},
-		{"K", "pass@k", "pass@k, by any tag and over any tests", func() { s.openPassK(action.Scope{}) }},
+		{"K", "pass@k", "pass@k, by any tag and over any tests", func() { s.openPassK(s.wholeScope()) }},
 		{"p", "pivot", "pivot the cube", func() {
-			view := query.View{Rows: query.ByAbstraction, Columns: query.ByTest}
-			if s.repetitions() > 1 {
-				view.Columns = query.ByRepetition
+			columns := query.ByCluster
+			if slices.Contains(query.Tags(s.matrices), "model") {
+				columns = "model"
+			} else if s.repetitions() > 1 {
+				columns = query.ByRepetition
 			}
-			s.openPivot(view, query.PassRate, "pivot")
+			s.newPivot(s.wholeScope(), query.ByAbstraction, columns, query.PassRate)
 		}},
 		{"r", "run", "run what is missing, in every abstraction", func() { s.run("", 1, action.Added{}, nil) }},
-		{"O", "oracles", "choose the oracle", func() { s.offer("Oracles", s.oracleChoices()...) }},
 		{"]", "", "the next repetition", func() { s.stepRepetition(1, s.repetitions()) }},
 		{"[", "", "the previous repetition", func() { s.stepRepetition(-1, s.repetitions()) }},
-	}, movement(&s.grid)...)
+	}, s.oracleBindings(), s.statisticsBindings(), s.diffBindings(), movement(&s.grid))
 }
 
 func (s *overview) sort() {

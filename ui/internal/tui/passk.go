@@ -16,10 +16,10 @@ import (
 // passkScreen shows pass@k as bars, for the cube or one abstraction.
 type passkScreen struct {
 	*app
+	gridded
+	loading
 	request   action.PassKRequest
 	estimates []query.Estimate
-	read      string // describes what estimates were read for
-	grid      draw.Grid
 }
 
 func (a *app) openPassK(scope action.Scope) {
@@ -33,24 +33,14 @@ func (a *app) openPassK(scope action.Scope) {
 func (s *passkScreen) crumb() string { return "pass@k" }
 
 func (s *passkScreen) follow() {
-	s.request.Oracle = s.oracle
-	now := fmt.Sprint(s.request, s.version)
-	if s.read == now {
-		return
-	}
-	s.read = now
+	s.request.Oracle, s.request.Equality = s.oracle, s.equality
 	req := s.request
-	s.hold(func(ctx context.Context) reply {
+	s.load(&s.loading, fmt.Sprint(req), func(ctx context.Context) (reply, error) {
 		estimates, err := s.session.Estimates(ctx, req)
 		return func() {
-			if err != nil {
-				s.fail("%v", err)
-			}
-			if s.read == now {
-				s.estimates = estimates
-				s.refresh()
-			}
-		}
+			s.estimates = estimates
+			s.refresh()
+		}, err
 	})
 }
 
@@ -144,7 +134,7 @@ func (s *passkScreen) setK(text string) {
 
 // doctor shows what this machine can run.
 func (a *app) doctor() {
-	a.hold(func(ctx context.Context) reply {
+	a.await(true, func(ctx context.Context) reply {
 		_, text := action.Doctor(ctx)
 		return func() {
 			a.push(&textScreen{app: a, title: "doctor", render: func(p *draw.Pen, width int) []string {

@@ -14,190 +14,248 @@ import (
 	"srmlab/ui/internal/show"
 )
 
-// pivotScreen folds the cube onto any two dimensions.
+// pivotScreen folds the cube onto any dimensions.
 type pivotScreen struct {
 	*app
+	gridded
+	loading
 	title   string
-	spec    query.View
-	measure query.Measure
-
-	pivot *query.Pivot
-	// from are the matrices that it was folded from.
-	from   []*query.Matrix
-	folded string // describes what pivot was folded from
-	grid   draw.Grid
-	finder finder
+	request action.PivotRequest
+	// folded is what is shown, which a later request may be about to replace.
+	folded action.Folded
+	// measurements are the imported measures.
+	measurements []string
 }
 
-func (a *app) openPivot(view query.View, measure query.Measure, title string) {
-	a.push(&pivotScreen{app: a, title: title, spec: view, measure: measure, pivot: &query.Pivot{}})
+func (a *app) openPivot(req action.PivotRequest, title string) {
+	a.push(&pivotScreen{app: a, title: title, request: req, folded: action.Folded{Pivot: &query.Pivot{}}})
+}
+
+// newPivot opens a first pivot of a scope, over every repetition.
+func (a *app) newPivot(scope action.Scope, rows, columns query.Dimension, measure query.Measure) {
+	scope.Repetition = 0
+	view := query.View{Rows: []query.Dimension{rows}, Columns: []query.Dimension{columns}, Measure: measure}
+	if columns == query.ByEnvironment {
+		scope.Environment = ""
+	}
+	a.openPivot(action.PivotRequest{Scope: scope, View: view, Heat: true}, "pivot")
 }
 
 func (s *pivotScreen) crumb() string { return s.title }
 
+func (s *pivotScreen) command() (string, action.Flags) { return "pivot", s.request.Flags() }
+
+func (s *pivotScreen) content() tableQuery {
+	folded := s.folded
+	return func(context.Context) (action.Table, error) { return folded.Grid(), nil }
+}
+
+// follow folds again when the request or the data has changed. A request that fails gives way to the one on screen.
+func (s *pivotScreen) follow() {
+	if s.err != nil && s.folded.From.Matrices != nil {
+		s.request, s.err = s.folded.Request, nil
+	}
+	s.request.Oracle, s.request.Equality = s.oracle, s.equality
+	req, measurements, listed := s.request, s.measurements, s.folded.From.Matrices != nil
+	s.load(&s.loading, fmt.Sprintf("%q", req.Flags()), func(ctx context.Context) (reply, error) {
+		folded, err := s.session.Fold(ctx, req)
+		if err == nil && !listed {
+			measurements, err = s.session.Measurements(ctx, req.Scope)
+		}
+		return func() {
+			// The cursor keeps its place among the columns, however many labels come before them.
+			s.grid.Column += max(1, len(req.Rows)) - s.grid.Labels
+			s.folded, s.measurements = folded, measurements
+			s.refresh()
+		}, err
+	})
+}
+
 func (s *pivotScreen) refresh() bool {
-	s.spec.Oracle = s.oracle
-	p := s.pivot
+	f, heat := s.folded, s.pen.Heat()
+	labels, depth := max(1, len(f.Request.Rows)), max(1, len(f.Request.Columns))
 	s.grid.Show(draw.Table{
-		Rows: len(p.Rows), Columns: 1 + len(p.Columns), Labels: 1, Frozen: 1, HeaderLines: 1,
-		Header: func(x, _ int) draw.Cell {
-			if x == 0 {
-				return draw.Cell{Text: fmt.Sprintf("%s ╲ %s", s.spec.Rows, s.spec.Columns), Paint: s.pen.Dim}
+		Rows: len(f.Rows), Columns: labels + len(f.Columns), Labels: labels, Frozen: labels, HeaderLines: depth,
+		Header: func(x, line int) draw.Cell {
+			if x < labels {
+				return draw.Cell{Text: show.Text(corner(f.Request.View, x, line)), Paint: s.pen.Dim}
 			}
-			return draw.Cell{Text: middleCut(s.pen, p.Columns[x-1].Label, s.grid.MaxWidth(x, s.width)), Right: true}
+			cell := s.label(f.Columns, x-labels, line, s.grid.MaxWidth(x, s.width))
+			if cell.Right = true; len(f.Request.Columns) == 0 {
+				cell.Text = show.Text(f.ColumnTitle(0))
+			}
+			if line == depth-1 && f.Request.Sort == f.Columns[x-labels].Title() {
+				cell.Text += map[bool]string{false: " ▾", true: " ▴"}[f.Request.Reverse]
+			}
+			return cell
 		},
 		At: func(y, x int) draw.Cell {
-			if x == 0 {
-				return draw.Cell{Text: middleCut(s.pen, p.Rows[y].Label, s.width*2/5)}
+			if x < labels {
+				return s.label(f.Rows, y, x, s.grid.MaxWidth(x, s.width))
 			}
-			return s.cell(p.At(y, x-1))
+			cell := s.cell(f.At(y, x-labels), f.Request.Measure)
+			if background := heat(f.Heat(y, x-labels)); background != "" {
+				cell.Paint = background
+			}
+			return cell
 		},
 		MaxWidth: func(x, width int) int {
-			if x == 0 {
-				return width * 2 / 5
+			if x < labels {
+				return max(8, min(width*2/5, width*3/5/labels-3))
 			}
-			return max(14, min(cellText, width*3/5/max(1, len(p.Columns))-3))
+			return max(14, min(cellText, width*3/5/max(1, len(f.Columns))-3))
 		},
 	})
 	return true
 }
 
-// follow folds again when the view or the data has changed.
-func (s *pivotScreen) follow() {
-	now := fmt.Sprint(s.spec, s.version)
-	if s.folded == now {
-		return
+// corner names the dimensions above the labels of the rows.
+func corner(view query.View, x, line int) string {
+	var parts []string
+	if x < len(view.Rows) && line >= len(view.Columns)-1 {
+		parts = append(parts, string(view.Rows[x]))
 	}
-	s.folded = now
-	matrices, spec := s.matrices, s.spec
-	s.hold(func(ctx context.Context) reply {
-		var err error
-		if spec.Rows == query.ByEnvironment || spec.Columns == query.ByEnvironment || spec.Where[query.ByEnvironment] != "" {
-			matrices, err = s.session.Everywhere(ctx, action.Scope{Abstraction: spec.Where[query.ByAbstraction]})
-		}
-		p := query.Fold(matrices, spec)
-		return func() {
-			if err != nil {
-				s.fail("%v", err)
-			}
-			if s.folded == now {
-				s.pivot, s.from = p, matrices
-				s.refresh()
-			}
-		}
-	})
+	if x >= len(view.Rows)-1 && line < len(view.Columns) {
+		parts = append(parts, "╲ "+string(view.Columns[line]))
+	}
+	return strings.Join(parts, " ")
 }
 
-func (s *pivotScreen) cell(g *query.Group) draw.Cell {
-	cell := draw.Cell{Text: show.Start(g.Text(s.measure), cellText), Right: true}
+// label spells one member of a heading, dimly where it only repeats the one before.
+func (s *pivotScreen) label(headings []query.Heading, at, depth, width int) draw.Cell {
+	members := headings[at].Members
 	switch {
-	case g == nil:
-	case s.measure == query.ClusterCount && g.Clusters > 1, s.measure == query.Outputs && g.Outputs > 1:
+	case members == nil && depth == 0:
+		return draw.Cell{Text: headings[at].Title(), Paint: s.pen.Bold}
+	case members == nil:
+		return draw.Cell{}
+	}
+	cell := draw.Cell{Text: middleCut(s.pen, members[depth].Label, width)}
+	if at > 0 && slices.Equal(headings[at-1].Members[:depth+1], members[:depth+1]) {
+		cell.Paint = s.pen.Dim
+	}
+	return cell
+}
+
+func (s *pivotScreen) cell(g *query.Group, measure query.Measure) draw.Cell {
+	if g == nil {
+		return draw.Cell{}
+	}
+	cell := draw.Cell{Text: show.Start(g.Text, cellText), Right: true}
+	switch judging := measure == query.Outputs || measure == query.PassRate; {
+	case g.Mixed:
 		cell.Paint = s.pen.Warn
-	case s.measure == query.ClusterCount:
-	case g.Judged == 0 && s.measure == query.PassRate:
+	case g.Judged == 0 && measure == query.PassRate:
 		cell.Text, cell.Paint = "·", s.pen.Dim
-	case g.Passed < g.Judged:
+	case judging && g.Passed < g.Judged:
 		cell.Text, cell.Paint = "✗ "+cell.Text, s.pen.Fail
-	case g.Judged > 0:
+	case judging && g.Judged > 0:
 		cell.Paint = s.pen.Pass
 	}
 	return cell
 }
 
-func (s *pivotScreen) view(width, height int) []string { return s.grid.View(s.pen, width, height) }
+func (s *pivotScreen) view(width, height int) []string {
+	if len(s.folded.Rows) == 0 && !s.busy() {
+		return []string{"", " No cell has this measure here. m chooses another, and x takes a slice away."}
+	}
+	return s.grid.View(s.pen, width, height)
+}
 
 func (s *pivotScreen) status() (about, place string) {
+	req := s.folded.Request
 	var merged []string
-	for _, d := range query.Dimensions() {
-		if d != s.spec.Rows && d != s.spec.Columns && s.spec.Where[d] == "" && d != query.ByEnvironment {
+	for _, d := range []query.Dimension{query.ByAbstraction, query.BySystem, query.ByTest, query.ByRepetition} {
+		several := d != query.ByAbstraction || len(s.folded.From.Matrices) > 1 && req.Abstraction == ""
+		if d == query.ByRepetition {
+			several = slices.ContainsFunc(s.folded.From.Matrices, func(m *query.Matrix) bool { return m.Repetitions > 1 })
+		}
+		if several && !req.Uses(d) {
 			merged = append(merged, string(d)+"s")
 		}
 	}
-	about = map[query.Measure]string{
-		query.Outputs: "output", query.PassRate: "whole tests that pass, of those judged", query.ClusterCount: "distinct behaviours",
-	}[s.measure]
-	if merged != nil {
+	if about = show.Text(req.Describe()); merged != nil {
 		about += ", over all " + strings.Join(merged, " and ")
 	}
-	if s.grid.After > 0 {
-		place = fmt.Sprintf("%d more ▸  ", s.grid.After)
+	for _, d := range s.sliced() {
+		about += " · " + s.pen.Accent.On(show.Start(string(d)+"="+strings.Join(req.Where[d], "|"), cellText))
 	}
-	return about, place + fmt.Sprintf("%d/%d", min(s.grid.Row+1, s.grid.Rows), s.grid.Rows)
+	return about, gridPlace(&s.grid)
 }
 
-func (s *pivotScreen) bindings() []binding {
-	return slices.Concat([]binding{
-		{"enter", "drill", "open what is behind the cell", s.drill},
-		{"r", "rows", "the next dimension down the rows", func() { s.turn(&s.spec.Rows, s.spec.Columns) }},
-		{"c", "columns", "the next dimension across the columns", func() { s.turn(&s.spec.Columns, s.spec.Rows) }},
-		{"m", "measure", "the next measure: output, pass rate, clusters", func() {
-			all := query.Measures()
-			s.measure = all[(slices.Index(all, s.measure)+1)%len(all)]
-			s.refresh()
-		}},
-		{"T", "transpose", "transpose", func() {
-			s.spec.Rows, s.spec.Columns = s.spec.Columns, s.spec.Rows
-			s.grid.Row, s.grid.Column = s.grid.Column-1, s.grid.Row+1
-		}},
-	}, s.finder.bindings(s.app, &s.grid), movement(&s.grid))
-}
-
-// turn puts the next free dimension on an axis.
-func (s *pivotScreen) turn(axis *query.Dimension, other query.Dimension) {
-	all := query.Dimensions()
-	several := slices.ContainsFunc(s.matrices, func(m *query.Matrix) bool { return len(m.Environments) > 1 })
-	for step := 1; step < len(all); step++ {
-		if d := all[(slices.Index(all, *axis)+step)%len(all)]; d != other && s.spec.Where[d] == "" && (d != query.ByEnvironment || several) {
-			*axis, s.grid.Row, s.grid.Column = d, 0, 0
-			return
+// sliced lists the dimensions whose slice keeps something out.
+func (s *pivotScreen) sliced() (all []query.Dimension) {
+	for _, d := range query.Dimensions(s.folded.From.Matrices) {
+		trivial := d == query.ByAbstraction && s.request.Abstraction != "" || !slices.ContainsFunc(s.folded.From.Matrices, func(m *query.Matrix) bool {
+			return (d != query.ByRepetition || m.Repetitions > 1) && (d != query.ByEnvironment || len(m.Environments) > 1)
+		})
+		if s.folded.Request.Where[d] != nil && !trivial {
+			all = append(all, d)
 		}
 	}
-	s.tell("every other dimension is in use or fixed; esc goes back, and T transposes")
+	return all
 }
 
 func (s *pivotScreen) drill() {
-	y, x := s.grid.Row, s.grid.Column-1
-	if s.pivot.At(y, x) == nil {
+	f, y, x := s.folded, s.grid.Row, s.grid.Column-s.grid.Labels
+	if len(f.Rows) == 0 || f.At(y, x) == nil {
 		s.tell("there is no cell here")
 		return
 	}
-	matrices, spec, row, column := s.from, s.spec, s.pivot.Rows[y], s.pivot.Columns[x]
-	s.hold(func(context.Context) reply {
-		next, free := query.Drill(matrices, spec, row, column)
-		return func() { s.openBehind(next, free, row.Label+" · "+column.Label) }
+	s.await(true, func(context.Context) reply {
+		req := f.Request
+		if req.Repetition > 0 {
+			req.Where, req.Repetition = req.Where.With(query.ByRepetition, strconv.Itoa(req.Repetition)), 0
+		}
+		var free []query.Dimension
+		req.View, free = query.Drill(f.From, req.View, f.Rows[y], f.Columns[x])
+		return func() {
+			if s.top() == s {
+				s.openBehind(req, free, f.Rows[y].Title()+" · "+f.ColumnTitle(x))
+			}
+		}
 	})
 }
 
 // openBehind opens a sheet or a matrix where the cells are one, and otherwise a further pivot.
-func (s *pivotScreen) openBehind(view query.View, free []query.Dimension, title string) {
-	wholeMatrix := slices.Equal(free, []query.Dimension{query.BySystem, query.ByTest})
+func (s *pivotScreen) openBehind(req action.PivotRequest, free []query.Dimension, title string) {
+	wholeMatrix := slices.Equal(free, []query.Dimension{query.BySystem, query.ByTest}) && !req.Measure.IsReading()
 	if len(free) > 0 && !wholeMatrix {
-		measure := s.measure
-		if len(free) == 1 {
-			measure = query.Outputs
+		if len(free) == 1 && free[0] != query.ByAbstraction && !req.Measure.IsReading() {
+			req.Measure = query.Outputs
 		}
-		s.openPivot(view, measure, title)
+		s.openPivot(req, title)
 		return
 	}
-	name := view.Where[query.ByAbstraction]
-	if environment := view.Where[query.ByEnvironment]; environment != s.matrix(name).Environment {
+	name := req.Where[query.ByAbstraction][0]
+	if environment := req.Where[query.ByEnvironment][0]; environment != s.matrix(name).Environment {
 		s.environments[name] = environment
-		s.change(name, func(context.Context) error { return nil }, func() {
+		s.change(nothing, func() {
 			if s.matrix(name).Environment == environment {
-				s.openBehind(view, free, title)
+				s.openBehind(req, free, title)
 			}
 		})
 		return
 	}
-	s.repetition, _ = strconv.Atoi(view.Where[query.ByRepetition])
+	s.repetition, _ = strconv.Atoi(req.Where[query.ByRepetition][0])
 	s.app.refresh()
-	if wholeMatrix {
-		s.push(newMatrix(s.app, name))
-		return
+	m, next := s.matrix(name), newMatrix(s.app, name)
+	next.only, next.tests = map[cube.ID]bool{}, req.Where.HasTest
+	var at place
+	for system := range m.Systems {
+		if req.Where.HasSystem(m, system, s.oracle) {
+			at.system, next.only[m.Systems[system].ID] = m.Systems[system].ID, true
+		}
 	}
-	m := s.matrix(name)
-	test := m.Tests[slices.IndexFunc(m.Tests, func(t cube.Test) bool { return t.Name == view.Where[query.ByTest] })]
-	system := m.Systems[slices.IndexFunc(m.Systems, func(system cube.System) bool { return system.Name == view.Where[query.BySystem] })]
-	s.push(newSheet(s.app, name, place{test: test.ID, number: len(test.Calls), system: system.ID}))
+	if len(next.only) == len(m.Systems) {
+		next.only = nil
+	} else {
+		next.title = title
+	}
+	if test := slices.IndexFunc(m.Tests, req.Where.HasTest); !wholeMatrix && test >= 0 {
+		at.test, at.number = m.Tests[test].ID, len(m.Tests[test].Calls)
+		s.push(newSheet(s.app, name, at))
+	} else {
+		s.push(next)
+	}
 }

@@ -42,7 +42,7 @@ func (s *textScreen) follow() {
 		return
 	}
 	s.laidOut = now
-	s.hold(func(context.Context) reply {
+	s.await(true, func(context.Context) reply {
 		lines := s.render(now.pen, now.width)
 		return func() {
 			if s.laidOut == now {

@@ -1,0 +1,64 @@
+package action
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"srmlab/cube"
+)
+
+// Flags are the arguments of a command line after its source.
+type Flags []string
+
+// With adds a flag once for each value that is not empty.
+func (f Flags) With(flag string, values ...string) Flags {
+	for _, v := range values {
+		if v != "" {
+			f = append(f[:len(f):len(f)], flag, v)
+		}
+	}
+	return f
+}
+
+// If adds a switch that is on.
+func (f Flags) If(on bool, flag string) Flags {
+	if on {
+		return append(f[:len(f):len(f)], flag)
+	}
+	return f
+}
+
+// Flags returns those that select the scope.
+func (sc Scope) Flags() Flags {
+	f := Flags{}.With("-a", sc.Abstraction).With("--environment", sc.Environment).With("--tests", sc.Tests).With("--only", sc.Only...)
+	if sc.Repetition > 0 {
+		f = f.With("--repetition", strconv.Itoa(sc.Repetition))
+	}
+	if sc.oracle() != cube.DefaultOracle {
+		f = f.With("--oracle", sc.Oracle)
+	}
+	if !sc.Equality.IsDefault() {
+		f = f.With("--equality", sc.Equality.String())
+	}
+	return f
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Command spells a command on the session's source for a POSIX shell. Where no
+// one file holds what the session has, the source is the word CUBE.
+func (s *Session) Command(name string, flags Flags) string {
+	source := s.cube.Path()
+	if source == "" && len(s.sources) == 1 && !s.Unsaved() {
+		source = s.sources[0]
+	}
+	words := append([]string{cmp.Or(source, "CUBE")}, flags...)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return "srmlab " + name + " " + strings.Join(words, " ")
+}

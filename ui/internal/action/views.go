@@ -1,0 +1,89 @@
+package action
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"srmlab/cube"
+)
+
+const maxName = 64
+
+// checkName refuses a name that could not be shown or typed again. What is, for instance, "an oracle's name".
+func checkName(what, name string) error {
+	if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > maxName || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("%s has 1 to %d printable characters", what, maxName)
+	}
+	return nil
+}
+
+func defining(name, definition string) change {
+	return func(tx *cube.Tx) (change, error) {
+		views := tx.Views()
+		if definition == "" && views[name] == "" {
+			return nil, unknown("view", name, slices.Sorted(maps.Keys(views)))
+		}
+		tx.SetView(name, definition)
+		return defining(name, views[name]), nil
+	}
+}
+
+// SaveView keeps a pivot's request in the cube, in the place of any other of that name.
+func (s *Session) SaveView(ctx context.Context, name string, req PivotRequest) error {
+	if err := checkName("a view's name", name); err != nil {
+		return err
+	}
+	definition, err := json.Marshal(req)
+	if err != nil {
+		return err
+	}
+	return s.apply(ctx, "saving of view "+name, defining(name, string(definition)))
+}
+
+// RemoveView forgets a saved view.
+func (s *Session) RemoveView(ctx context.Context, name string) error {
+	return s.apply(ctx, "removal of view "+name, defining(name, ""))
+}
+
+func (s *Session) views(ctx context.Context) (map[string]PivotRequest, error) {
+	all := map[string]PivotRequest{}
+	return all, s.cube.View(ctx, func(tx *cube.Tx) error {
+		for name, definition := range tx.Views() {
+			var req PivotRequest
+			if err := json.Unmarshal([]byte(definition), &req); err != nil {
+				return fmt.Errorf("the view %s is damaged; remove it (%w)", name, err)
+			}
+			all[name] = req
+		}
+		return nil
+	})
+}
+
+// View returns a saved view.
+func (s *Session) View(ctx context.Context, name string) (PivotRequest, error) {
+	all, err := s.views(ctx)
+	req, saved := all[name]
+	if err == nil && !saved {
+		err = unknown("view", name, slices.Sorted(maps.Keys(all)))
+	}
+	return req, err
+}
+
+// Views lists a row a saved view, with the command that reproduces it.
+func (s *Session) Views(ctx context.Context) (Table, error) {
+	all, err := s.views(ctx)
+	t := Table{Columns: []string{"view", "command"}}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		t.add(name, Whole(s.Command("pivot", all[name].Flags())))
+	}
+	return t, err
+}
+
+// Whole is text in a Table that is never cut to fit a column.
+type Whole string

@@ -1,0 +1,3 @@
+package tui
+
+func (a *app) exchangeBindings() []binding { return nil }

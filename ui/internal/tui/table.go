@@ -1,0 +1,197 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/render"
+	"srmlab/ui/internal/show"
+)
+
+// gridded is embedded by a screen that starts with a grid.
+type gridded struct {
+	grid   draw.Grid
+	finder finder
+}
+
+func (g *gridded) mainGrid() *draw.Grid { return &g.grid }
+
+// gridPlace says where the cursor is, and what is out of view.
+func gridPlace(g *draw.Grid) (place string) {
+	if g.Before > 0 {
+		place = fmt.Sprintf("◂ %d  ", g.Before)
+	}
+	if g.After > 0 {
+		place += fmt.Sprintf("%d more ▸  ", g.After)
+	}
+	return place + fmt.Sprintf("line %d/%d", min(g.Row+1, g.Rows), g.Rows)
+}
+
+// tableQuery makes a table off the screen's goroutine.
+type tableQuery func(context.Context) (action.Table, error)
+
+// tabular is a screen whose content can be exported.
+type tabular interface{ content() tableQuery }
+
+// reproducible is a screen that a command prints too.
+type reproducible interface {
+	command() (name string, flags action.Flags)
+}
+
+// tableScreen shows any action's table in a grid.
+type tableScreen struct {
+	*app
+	gridded
+	loading
+	title string
+	// request describes what to show now, by the command that prints it, and returns the query for it.
+	request func() (name string, flags action.Flags, query tableQuery)
+	// empty is the advice for a table without rows.
+	empty string
+	// open, if set, is what Enter does with a row. Otherwise it shows the cell whole.
+	open func(row []any)
+	// keys come before the screen's own.
+	keys []binding
+
+	table action.Table
+	// sorted is the column that orders the rows, from 1, and negative for the largest first.
+	sorted int
+}
+
+func (s *tableScreen) crumb() string { return s.title }
+
+func (s *tableScreen) command() (string, action.Flags) {
+	name, flags, _ := s.request()
+	return name, flags
+}
+
+func (s *tableScreen) content() tableQuery {
+	t := s.table
+	return func(context.Context) (action.Table, error) { return t, nil }
+}
+
+func (s *tableScreen) follow() {
+	name, flags, query := s.request()
+	sorted := s.sorted
+	s.load(&s.loading, fmt.Sprintf("%s %q", name, flags), func(ctx context.Context) (reply, error) {
+		t, err := query(ctx)
+		t.Rows = sortedRows(t.Rows, sorted)
+		return func() {
+			s.table = t
+			s.refresh()
+		}, err
+	})
+}
+
+// row returns the row under the cursor, or nil.
+func (s *tableScreen) row() []any {
+	if len(s.table.Rows) == 0 {
+		return nil
+	}
+	return s.table.Rows[s.grid.Row]
+}
+
+func (s *tableScreen) refresh() bool {
+	t := s.table
+	s.grid.Show(draw.Table{
+		Rows: len(t.Rows), Columns: len(t.Columns), Frozen: 1, HeaderLines: 1,
+		Header: func(x, _ int) draw.Cell {
+			cell := draw.Cell{Text: show.Start(t.Columns[x], cellText) + map[int]string{x + 1: " ▴", -x - 1: " ▾"}[s.sorted]}
+			if len(t.Rows) > 0 {
+				_, cell.Right = render.Numeric(t.Rows[0][x])
+			}
+			return cell
+		},
+		At: func(y, x int) draw.Cell {
+			_, numeric := render.Numeric(t.Rows[y][x])
+			return draw.Cell{Text: show.Start(render.Text(t.Rows[y][x]), cellText), Right: numeric}
+		},
+		MaxWidth: func(_, width int) int { return max(16, min(width*2/5, width*2/max(1, len(t.Columns)))) },
+	})
+	return true
+}
+
+func (s *tableScreen) view(width, height int) []string {
+	if len(s.table.Rows) > 0 || s.busy() || s.err != nil {
+		return s.grid.View(s.pen, width, height)
+	}
+	return append(s.grid.View(s.pen, width, 2), " "+cmp.Or(s.empty, "There is no row."))
+}
+
+func (s *tableScreen) status() (about, place string) {
+	return show.Text(cmp.Or(s.table.Caption, show.Count(len(s.table.Rows), "row"))), gridPlace(&s.grid)
+}
+
+func (s *tableScreen) bindings() []binding {
+	return slices.Concat([]binding{{"enter", "open", "open the row, or show the cell whole", s.enter}}, s.keys,
+		[]binding{{"s", "sort", "sort by this column; again for the other way", s.sort}}, s.finder.bindings(s.app, &s.grid), movement(&s.grid))
+}
+
+func (s *tableScreen) enter() {
+	switch row := s.row(); {
+	case row == nil:
+		s.tell("there is no row to open")
+	case s.open != nil:
+		s.open(row)
+	default:
+		text := render.Text(row[s.grid.Column])
+		s.push(&textScreen{app: s.app, title: s.table.Columns[s.grid.Column], render: func(p *draw.Pen, width int) []string {
+			return p.Wrapped(text, width, wholeText)
+		}})
+	}
+}
+
+func (s *tableScreen) sort() {
+	if s.sorted != s.grid.Column+1 {
+		s.sorted = s.grid.Column + 1
+	} else {
+		s.sorted = -s.sorted
+	}
+	t, sorted, wanted := s.table, s.sorted, s.wanted
+	s.await(true, func(context.Context) reply {
+		t.Rows = sortedRows(t.Rows, sorted)
+		return func() {
+			if s.sorted == sorted && s.wanted == wanted {
+				s.table = t
+				s.refresh()
+			}
+		}
+	})
+}
+
+// sortedRows orders a copy of rows by a column, numbers before text.
+func sortedRows(rows [][]any, by int) [][]any {
+	x := max(by, -by) - 1
+	if by == 0 || len(rows) == 0 || x >= len(rows[0]) {
+		return rows
+	}
+	return slices.SortedStableFunc(slices.Values(rows), func(a, b []any) int {
+		m, okA := render.Numeric(a[x])
+		n, okB := render.Numeric(b[x])
+		switch {
+		case okA && okB:
+			return by * cmp.Compare(m, n)
+		case okA:
+			return -1
+		case okB:
+			return 1
+		}
+		return by * cmp.Compare(render.Text(a[x]), render.Text(b[x]))
+	})
+}
+
+// showCommand prints and copies the command that reproduces the screen.
+func (a *app) showCommand() {
+	s, ok := a.top().(reproducible)
+	if !ok {
+		a.tell("no command prints this screen")
+		return
+	}
+	line := a.session.Command(s.command())
+	a.copy(line)
+	a.tell("copied: %s", line)
+}
