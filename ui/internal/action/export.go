@@ -2,8 +2,6 @@ package action
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -36,46 +34,35 @@ func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err 
 			return 0, err
 		}
 	}
-	folder := os.TempDir()
-	if req.Stream == nil {
-		if folder, err = filepath.Abs(filepath.Dir(req.Path)); err != nil {
-			return 0, err
-		}
-		if err := s.checkTarget(req.Path); err != nil {
-			return 0, err
-		}
-		// Samples and problems have the same extension as results.
-		if info, err := os.Stat(req.Path); results && err == nil && info.Size() > 0 && !holdsResults(req.Path) {
-			return 0, fmt.Errorf("%s holds something other than results, and is not replaced; choose another name", req.Path)
-		}
-	}
-	e.Path = filepath.Join(folder, ".srmlab-"+rand.Text()[:8])
-	defer os.Remove(e.Path)
-	err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
-		if results {
-			rows, err = s.writeResults(tx, req.Scope, e.Path)
+	write := func(draft string) error {
+		return s.cube.View(ctx, func(tx *cube.Tx) (err error) {
+			if results {
+				rows, err = s.writeResults(tx, req.Scope, draft)
+				return err
+			}
+			if names := tx.Oracles(); !slices.Contains(names, e.Oracle) {
+				return unknown("oracle", e.Oracle, names)
+			}
+			e.Path = draft
+			if e.Abstractions, err = req.abstractions(tx); err == nil {
+				rows, err = format.ExportLASSO(tx, e)
+			}
 			return err
-		}
-		if names := tx.Oracles(); !slices.Contains(names, e.Oracle) {
-			return unknown("oracle", e.Oracle, names)
-		}
-		if e.Abstractions, err = req.abstractions(tx); err == nil {
-			rows, err = format.ExportLASSO(tx, e)
-		}
-		return err
-	})
-	if err != nil {
+		})
+	}
+	if req.Stream != nil {
+		err = format.Spool(req.Stream, write)
+		return rows, err
+	}
+	if err := s.CheckTarget(req.Path); err != nil {
 		return 0, err
 	}
-	if req.Stream == nil {
-		return rows, os.Rename(e.Path, req.Path)
+	// Samples and problems have the same extension as results.
+	if info, err := os.Stat(req.Path); results && err == nil && info.Size() > 0 && !holdsResults(req.Path) {
+		return 0, fmt.Errorf("%s holds something other than results, and is not replaced; choose another name", req.Path)
 	}
-	f, err := os.Open(e.Path)
-	if err != nil {
-		return 0, err
-	}
-	_, err = io.Copy(req.Stream, f)
-	return rows, errors.Join(err, f.Close())
+	err = stage(ctx, req.Path, write)
+	return rows, err
 }
 
 func (req ExportRequest) format() (format.Export, error) {
@@ -88,24 +75,4 @@ func (req ExportRequest) format() (format.Export, error) {
 		return format.Export{}, fmt.Errorf("%s: an export ends in .parquet, .csv, .csv.gz or .jsonl, or names parquet, csv or results with --as", req.Path)
 	}
 	return format.Export{CSV: kind == "csv", Gzip: gzipped, Oracle: req.oracle()}, nil
-}
-
-// checkTarget refuses a path at which an export would destroy its own source or a cube.
-func (s *Session) checkTarget(path string) error {
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return fmt.Errorf("%s: its folder does not exist", path)
-	}
-	target, err := os.Stat(path)
-	if err != nil {
-		return nil //nolint:nilerr // there is nothing to replace
-	}
-	for _, source := range append([]string{s.cube.Path()}, s.sources...) {
-		if info, err := os.Stat(source); err == nil && os.SameFile(info, target) {
-			return fmt.Errorf("%s is what is being exported; choose another name", path)
-		}
-	}
-	if !target.Mode().IsRegular() || cube.IsCube(path) {
-		return fmt.Errorf("%s is a cube or not a plain file, and is not replaced; choose another name", path)
-	}
-	return nil
 }

@@ -153,7 +153,7 @@ type doctorCommand struct{ formatFlag }
 
 func (c doctorCommand) Run(e *env) error {
 	t, text := action.Doctor(e)
-	if c.Format != "table" {
+	if c.Format != "table" || c.Output != "" {
 		return c.print(e, t)
 	}
 	_, err := fmt.Fprintln(e.stdout, strings.Join(show.Lines(text), "\n"))

@@ -112,8 +112,7 @@ func (c runCommand) Run(e *env) error {
 			Rows:    [][]any{{summary.Executed, summary.Reused, summary.Skipped, summary.Timeout.String()}},
 		}
 		if c.Format == "json" {
-			_, err := fmt.Fprintln(e.stdout, render.Object(t.Columns, t.Rows[0]))
-			return err
+			return c.printText(e, render.Object(t.Columns, t.Rows[0])+"\n")
 		}
 		return c.print(e, t)
 	})

@@ -127,9 +127,9 @@ func TestEditsWithoutACubeAreOfferedForSaving(t *testing.T) {
 func TestExportAsksBeforeReplacingAFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "out.csv", "mine")
-	u := onSamples(t, 80, 24).press("ctrl+e", "out.csv", "enter").sees("out.csv exists").press("r").sees("rows to out.csv")
+	u := onSamples(t, 80, 24).press("ctrl+e", "l", "out.csv", "enter").sees("out.csv exists").press("r").sees("rows to out.csv")
 	if text, _ := os.ReadFile("out.csv"); !strings.HasPrefix(string(text), "EXECUTIONID,") {
 		t.Errorf("the export starts %.40q", text)
 	}
-	u.press("ctrl+e", "out.txt", "enter").sees("ends in .parquet")
+	u.press("ctrl+e", "l", "out.txt", "enter").sees("ends in .parquet")
 }

@@ -83,7 +83,7 @@ func (a *app) globalBindings() []binding {
 		{"u", "", "undo the last edit", func() { a.undo("undid", a.session.Undo) }},
 		{"ctrl+r", "", "redo it", func() { a.undo("redid", a.session.Redo) }},
 		{"ctrl+s", "", "save as a cube", func() { a.save(func() {}) }},
-		{"ctrl+e", "", "export for LASSO, or each sample's result", a.export},
+		{"ctrl+e", "", "export this view, or the whole cube", a.export},
 		{"ctrl+t", "", "switch between the dark and the light theme", func() {
 			a.setPen(a.pen.Palette.Name == "dark", a.pen.Ruler)
 			a.options.Theme = a.pen.Palette.Name

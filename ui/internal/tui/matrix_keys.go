@@ -25,8 +25,7 @@ func (s *matrixScreen) bindings() []binding {
 	_, c := s.at()
 	return slices.Concat([]binding{
 		{"enter", either(c.oracle != nil, "edit", "open"), "open the cluster, the system, then its sheet; on an oracle, edit the cell", s.open},
-		{"=", either(s.level == comparison, "", "why differ"),
-			"show where the marked columns differ; with none marked, this one and the largest cluster", s.compare},
+		s.compareBinding(),
 		{"e", either(c.oracle != nil, "", "expect"), "edit what the oracle expects on this row; on an oracle, a digit or quote starts too", func() { s.edit("") }},
 		{"o", "new oracle", "make a new oracle column", s.newOracle},
 		{"a", "add test", "add a test, typed as a call or in the sheet editor", s.addTest},
@@ -121,32 +120,6 @@ func (s *matrixScreen) flag(set map[cube.ID]bool) {
 			set[s.m.Systems[c.systems[0]].ID] = true
 		}
 	})
-}
-
-func (s *matrixScreen) compare() {
-	_, cursor := s.at()
-	chosen := slices.DeleteFunc(slices.Clone(s.columns), func(c column) bool { return !s.holds(c, s.marked) })
-	if len(chosen) < 2 && cursor.systems != nil && !s.holds(cursor, s.marked) {
-		chosen = append(chosen, cursor)
-	}
-	for _, cluster := range s.m.Clusters {
-		if len(chosen) == 0 || len(chosen) == 1 && s.m.ClusterOf(chosen[0].systems[0]) != cluster.Number {
-			if chosen = append(chosen, column{systems: cluster.Systems}); !s.folded {
-				chosen[len(chosen)-1].systems = cluster.Systems[:1]
-			}
-		}
-	}
-	if len(chosen) < 2 {
-		s.tell("all systems behave alike so far; a adds a test that may tell them apart")
-		return
-	}
-	slices.SortStableFunc(chosen, func(a, b column) int { return s.m.ClusterOf(a.systems[0]) - s.m.ClusterOf(b.systems[0]) })
-	names := make([]string, len(chosen))
-	for i, c := range chosen {
-		names[i] = s.columnName(c)
-	}
-	s.reshape(func() { clear(s.marked) })
-	s.drill(comparison, strings.Join(names, " vs "), chosen...)
 }
 
 func (s *matrixScreen) sort() {

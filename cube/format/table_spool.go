@@ -1,0 +1,27 @@
+package format
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// Spool sends to a stream what can only be written to a named file, as by DuckDB.
+func Spool(to io.Writer, write func(path string) error) error {
+	folder, err := os.MkdirTemp("", "srmlab-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "spool")
+	if err := write(path); err != nil {
+		return err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, f)
+	return errors.Join(err, f.Close())
+}

@@ -1,0 +1,111 @@
+package action
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"srmlab/cube"
+)
+
+// WriteFile makes a file that appears whole or not at all, and never in the
+// place of a cube or of what the session was opened on.
+func (s *Session) WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
+	if err := s.CheckTarget(path); err != nil {
+		return err
+	}
+	return WriteFile(ctx, path, write)
+}
+
+// WriteFile makes a file that appears whole or not at all, and never in the place of a cube.
+func WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
+	return stage(ctx, path, func(draft string) error {
+		f, err := os.OpenFile(draft, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(f), f.Close())
+	})
+}
+
+// stage is WriteFile for a writer that needs a file's name, as DuckDB does. The draft exists, and is empty.
+func stage(ctx context.Context, path string, write func(draft string) error) error {
+	if err := CheckTarget(path); err != nil {
+		return err
+	}
+	// The link stays, and the file behind it is replaced.
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		target = path
+	}
+	draft, err := filepath.Abs(filepath.Join(filepath.Dir(target), ".srmlab-"+rand.Text()[:8]))
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	if err = os.WriteFile(draft, nil, 0o666); err == nil {
+		err = write(draft)
+	}
+	if old, absent := os.Stat(target); err == nil && absent == nil {
+		err = os.Chmod(draft, old.Mode().Perm())
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft {
+		return fmt.Errorf("%s cannot be written: %w", path, failed.Err)
+	}
+	if err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return os.Rename(draft, target)
+}
+
+// CheckTarget refuses a path at which a file would destroy a cube or the session's source.
+func (s *Session) CheckTarget(path string) error {
+	return CheckTarget(path, append([]string{s.cube.Path()}, s.sources...)...)
+}
+
+var importable = regexp.MustCompile(`(?i)\.(csv|tsv|xlsx|jsonl?|parquet|gz|txt|lql|py|java|js|go)$`)
+
+// CheckTarget refuses a path at which a file would destroy a cube or one of the sources, which may be folders.
+func CheckTarget(path string, sources ...string) error {
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s: its folder does not exist", path)
+	}
+	target, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // there is nothing to replace
+	}
+	for _, source := range sources {
+		switch info, err := os.Stat(source); {
+		case err != nil:
+		case os.SameFile(info, target):
+			return fmt.Errorf("%s is what is being exported; choose another name", path)
+		case info.IsDir() && importable.MatchString(path) && strings.HasPrefix(resolved(path), resolved(source)+string(filepath.Separator)):
+			return fmt.Errorf("%s is in %s, which is being exported, and is not replaced; choose another name", path, source)
+		}
+	}
+	if !target.Mode().IsRegular() || cube.IsCube(path) {
+		return fmt.Errorf("%s is a cube or not a plain file, and is not replaced; choose another name", path)
+	}
+	return nil
+}
+
+// resolved returns the one name of something that exists.
+func resolved(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if direct, err := filepath.EvalSymlinks(path); err == nil {
+		return direct
+	}
+	return path
+}

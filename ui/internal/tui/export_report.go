@@ -1,0 +1,4 @@
+package tui
+
+// reportExporters are offered on every screen.
+func (a *app) reportExporters() []exporter { return nil }
