@@ -90,15 +90,22 @@ func (li *lassoImport) mergeBeside(studies []*cube.Study) error {
 
 // stripSystemSuffixes undoes the _<SYSTEMID> that older exports append to SHEETID.
 func (li *lassoImport) stripSystemSuffixes() {
-	li.sql.Exec(`UPDATE lasso SET sheet = left(lasso.sheet, length(lasso.sheet) - length(old.suffix) - 1) FROM (
+	li.sql.Exec(`CREATE TEMP TABLE suffixed AS
+		SELECT abstraction, sheet, system
+		FROM (SELECT abstraction, sheet FROM lasso_place WHERE contains(sheet, '_') GROUP BY ALL HAVING NOT bool_or("type" = 'stimulussheet'))
+		JOIN (SELECT DISTINCT abstraction, system FROM lasso_who WHERE ` + realSystem + `) USING (abstraction)
+		WHERE ends_with(sheet, '_' || system) AND length(sheet) > length(system) + 1;
+
+		UPDATE lasso_place p SET sheet = left(p.sheet, length(p.sheet) - length(old.suffix) - 1) FROM (
 			SELECT abstraction, sheet, arg_max(system, length(system)) AS suffix
 			FROM (
-				SELECT abstraction, sheet, any_value(system) FILTER (` + realSystem + `) AS sole FROM lasso GROUP BY ALL
-				HAVING NOT bool_or("type" = 'stimulussheet') AND count(DISTINCT system) FILTER (` + realSystem + `) <= 1
-			) JOIN (SELECT DISTINCT abstraction, system FROM lasso WHERE ` + realSystem + `) USING (abstraction)
-			WHERE ends_with(sheet, '_' || system) AND length(sheet) > length(system) + 1 AND system = coalesce(sole, system)
-			GROUP BY ALL
-		) old WHERE (lasso.abstraction, lasso.sheet) = (old.abstraction, old.sheet)`)
+				SELECT abstraction, sheet, any_value(system) FILTER (` + realSystem + `) AS sole
+				FROM lasso SEMI JOIN suffixed USING (abstraction, sheet) GROUP BY ALL
+				HAVING count(DISTINCT system) FILTER (` + realSystem + `) <= 1
+			) JOIN suffixed USING (abstraction, sheet)
+			WHERE system = coalesce(sole, system) GROUP BY ALL
+		) old WHERE (p.abstraction, p.sheet) = (old.abstraction, old.sheet);
+		DROP TABLE suffixed`)
 }
 
 // abstractions finds each one's interface and default arena: the one in which
@@ -107,14 +114,13 @@ func (li *lassoImport) stripSystemSuffixes() {
 func (li *lassoImport) abstractions() {
 	li.studies = map[string]*cube.Study{}
 	var a cube.Abstraction
-	li.sql.Each(`SELECT abstraction,
-			coalesce(arg_min(trim("value", E' \n\r\t'), line) FILTER ("type" = 'interface'), ''),
-			first(environment ORDER BY NOT stated, NOT `+realSystem+`, environment <> 'execute', environment <> 'default',
-				regexp_matches(environment, '(?i)jacoco|(^|_)pit$'), environment)
-		FROM (SELECT abstraction, environment, if(`+realSystem+`, '', system) AS system, "type",
-			execution = 'srmlab' AND NOT `+realSystem+` AS stated,
-			if("type" = 'interface', "value", '') AS "value", min(line) AS line FROM lasso GROUP BY ALL)
-		GROUP BY ALL`, nil, []any{&a.Name, &a.LQL, &a.Environment}, func() {
+	li.sql.Each(`SELECT abstraction, coalesce(interface, ''), environment FROM (
+			SELECT abstraction, first(environment ORDER BY NOT (execution = 'srmlab' AND NOT `+realSystem+`), NOT `+realSystem+`,
+				environment <> 'execute', environment <> 'default', regexp_matches(environment, '(?i)jacoco|(^|_)pit$'), environment) AS environment
+			FROM lasso_who GROUP BY ALL
+		) LEFT JOIN (
+			SELECT abstraction, arg_min(trim("value", E' \n\r\t'), line) AS interface FROM lasso WHERE "type" = 'interface' GROUP BY ALL
+		) USING (abstraction)`, nil, []any{&a.Name, &a.LQL, &a.Environment}, func() {
 		if _, err := sheet.ParseLQL(a.LQL); err != nil && a.LQL != "" {
 			li.warn("%s: the interface of %s is kept as text only: %v", li.file.shown, a.Name, err)
 		}
@@ -134,8 +140,11 @@ func (li *lassoImport) systems() (all []*lassoSystem) {
 	groups := map[string][]*lassoSystem{}
 	var s lassoSystem
 	var op string
-	li.sql.Each(`SELECT abstraction, system, variant, adapter, coalesce(arg_min("value", (y, "value")) FILTER ("type" = 'op'), '')
-		FROM lasso WHERE `+realSystem+` GROUP BY ALL ORDER BY min(line)`, nil,
+	li.sql.Each(`SELECT abstraction, system, variant, adapter, coalesce((min(op)).v, '')
+		FROM lasso_who LEFT JOIN (
+			SELECT who, min({y: y, v: "value"}) AS op FROM (SELECT DISTINCT who, y, spelling FROM lasso WHERE "type" = 'op')
+			JOIN lasso_value USING (spelling) GROUP BY who
+		) USING (who) WHERE `+realSystem+` GROUP BY ALL ORDER BY min(line)`, nil,
 		[]any{&s.abstraction, &s.id, &s.variant, &s.adapter, &op}, func() {
 			s.signature, s.sample = parseSignature(op), len(groups[s.abstraction])
 			groups[s.abstraction] = append(groups[s.abstraction], new(s))

@@ -71,7 +71,7 @@ func (li *lassoImport) definitions() (all []*lassoTest, byExecution map[testKey]
 	var line int
 	li.sql.Each(`SELECT abstraction, sheet, execution, coalesce(arg_min("value", line) FILTER ("type" = 'stimulussheet'), '') AS stimulus,
 			coalesce(min(line) FILTER ("type" = 'stimulussheet'), min(line)) AS "at"
-		FROM lasso GROUP BY abstraction, sheet, execution
+		FROM lasso_place JOIN lasso_fact USING (line) JOIN lasso_value USING (spelling) GROUP BY abstraction, sheet, execution
 		QUALIFY bool_or(bool_or(y >= 0 OR "type" = 'stimulussheet')) OVER (PARTITION BY abstraction, sheet)
 		ORDER BY stimulus = '', "at"`, nil, []any{&key.abstraction, &key.name, &key.variety, &stimulus, &line}, func() {
 		own, first := testKey{key.abstraction, key.name, stimulus}, testKey{key.abstraction, key.name, ""}
@@ -95,7 +95,7 @@ func (li *lassoImport) recordedRows(tests map[testKey]*lassoTest) {
 	var key testKey
 	var y, votes int
 	var op, target, inputs string
-	li.sql.Each("SELECT DISTINCT abstraction, sheet, execution, y FROM lasso WHERE y >= 0", nil,
+	li.sql.Each("SELECT DISTINCT abstraction, sheet, execution, y FROM lasso_place WHERE y >= 0", nil,
 		[]any{&key.abstraction, &key.name, &key.variety, &y}, func() {
 			tests[key].recorded[y] = &recordedRow{map[string]int{}, map[string]int{}, map[string]int{}}
 		})
@@ -103,11 +103,12 @@ func (li *lassoImport) recordedRows(tests map[testKey]*lassoTest) {
 			SELECT abstraction, sheet, execution, y,
 				coalesce(min("value") FILTER ("type" = 'op'), '') AS op, coalesce(min("value") FILTER ("type" = 'service'), '') AS target,
 				to_json(coalesce(list("value" ORDER BY x) FILTER ("type" = 'input_value'), []))::VARCHAR AS inputs
-			FROM lasso ANTI JOIN (
-				SELECT DISTINCT abstraction, sheet FROM lasso
-				WHERE "type" = 'stimulussheet' AND trim("value") <> '' AND NOT contains("value", '"?')
-			) USING (abstraction, sheet)
-			WHERE y >= 0 AND "type" IN ('op', 'service', 'input_value')
+			FROM lasso WHERE place IN (
+				SELECT place FROM lasso_place ANTI JOIN (
+					SELECT DISTINCT abstraction, sheet FROM lasso
+					WHERE "type" = 'stimulussheet' AND trim("value") <> '' AND NOT contains("value", '"?')
+				) USING (abstraction, sheet)
+				WHERE y >= 0 AND "type" IN ('op', 'service', 'input_value'))
 			GROUP BY abstraction, sheet, execution, y, action, environment, system, variant, adapter
 		) GROUP BY ALL`, nil, []any{&key.abstraction, &key.name, &key.variety, &y, &op, &target, &inputs, &votes}, func() {
 		tests[key].recorded[y].vote(parseSignature(op), target, inputs, votes)

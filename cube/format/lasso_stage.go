@@ -1,190 +1,105 @@
 package format
 
 import (
-	"bytes"
-	"database/sql/driver"
 	"errors"
-	"fmt"
-	"io"
-	"os"
-	"regexp"
-	"slices"
 	"strings"
 
 	"srmlab/cube/internal/duck"
 )
 
-// This file brings a LASSO export, in either format, into the temporary table
-// lasso, with a row for each of the file's.
+// A LASSO export says few things many times. So each distinct thing is tidied
+// once, in a temporary table of its own, and a row becomes three numbers:
+//
+//	lasso_who    a system, in an execution, action and arena
+//	lasso_place  a cell of a sheet, with the type of its record
+//	lasso_value  a value
+//	lasso_fact   a row of the file
+//
+// The first two keep the first line that has them. The view lasso joins all four.
 
-var (
-	lassoRequired = []string{"ABSTRACTIONID", "SHEETID", "SYSTEMID", "X", "Y", "TYPE", "VALUE"}
-	lassoRead     = append([]string{
-		"EXECUTIONID", "ACTIONID", "ARENAID", "VARIANTID", "ADAPTERID", "RAWVALUE", "VALUETYPE", "EXECUTIONTIME",
-	}, lassoRequired...)
+const (
+	whoColumns   = "EXECUTIONID, ACTIONID, ARENAID, ABSTRACTIONID, SYSTEMID, VARIANTID, ADAPTERID"
+	placeColumns = "EXECUTIONID, ABSTRACTIONID, SHEETID, given_x, given_y, given_type"
+	valueColumns = `"value", raw, kind`
 )
 
-const uuidPattern = `^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`
-
-func isLassoHeader(r record) bool {
-	ids := 0
-	for _, name := range lassoRead {
-		if strings.HasSuffix(name, "ID") && r.column(name) >= 0 {
-			ids++
-		}
-	}
-	return ids >= 2
-}
-
-func isLassoCSV(head []byte) bool {
-	found := errors.New("found")
-	text, separator := delimited(bytes.NewReader(head))
-	return errors.Is(eachRecord(csvReader(text, separator, true), func(r record) error {
-		if isLassoHeader(r) {
-			return found
-		}
-		return nil
-	}), found)
-}
-
-// lassoColumns returns the index in the header of each column that is read, or -1.
-func lassoColumns(header record) (at []int, err error) {
-	var missing []string
-	for _, name := range lassoRead {
-		if at = append(at, header.column(name)); header.column(name) < 0 && slices.Contains(lassoRequired, name) {
-			missing = append(missing, name)
-		}
-	}
-	if len(missing) > 0 {
-		return nil, fmt.Errorf("a LASSO export needs the column %s, which this file lacks", strings.Join(missing, ", "))
-	}
-	return at, nil
-}
-
-func (im *importer) lassoCSV(f file, in io.Reader) (err error) {
-	tx := im.tx.SQL()
-	tx.Exec(`CREATE TEMP TABLE lasso_text (line BIGINT, "` + strings.Join(lassoRead, `" VARCHAR, "`) + `" VARCHAR)`)
-	tx.Append("temp.lasso_text", func(add func(...driver.Value)) {
-		var at []int
-		var header record
-		row := make([]driver.Value, 1+len(lassoRead))
-		text, separator := delimited(in)
-		err = eachRecord(csvReader(text, separator, true), func(r record) (err error) {
-			if isHeader := r.field(0) == header.field(0) || at == nil; isHeader && isLassoHeader(r) {
-				header = r
-				at, err = lassoColumns(r)
-				return err
-			}
-			if at == nil {
-				return nil
-			}
-			if len(r.fields) <= slices.Max(at) || len(r.fields) > len(header.fields) && (record{fields: r.fields[len(header.fields):]}).filled() > 0 {
-				return fmt.Errorf("line %d has %d fields, and the header has %d; is the file cut short, or a quote missing?",
-					r.line, len(r.fields), len(header.fields))
-			}
-			row[0] = r.line
-			for i, column := range at {
-				if row[1+i] = nil; column >= 0 {
-					row[1+i] = unguard(r.fields[column])
-				}
-			}
-			add(row...)
-			return nil
-		})
-	})
-	if err != nil {
-		return err
-	}
-	stageLasso(tx, "lasso_text")
-	tx.Exec("DROP TABLE lasso_text")
-	return (&lassoImport{importer: im, sql: tx, file: f, unit: "line"}).run()
-}
-
-var globCharacter = regexp.MustCompile(`[*?\[]`)
-
-func (im *importer) lassoParquet(f file, in input) error {
-	path := f.disk
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || in.gzipped {
-		copied, err := os.CreateTemp("", "srmlab-*.parquet")
-		if err != nil {
-			return err
-		}
-		defer os.Remove(copied.Name())
-		_, err = io.Copy(copied, in)
-		if err := errors.Join(err, copied.Close()); err != nil {
-			return err
-		}
-		path = copied.Name()
-	}
-	tx := im.tx.SQL()
-	from := fmt.Sprintf("read_parquet(%s, file_row_number = true, hive_partitioning = false)", duck.Quote(globCharacter.ReplaceAllString(path, "[$0]")))
-	header := record{fields: duck.Column[string](tx, "SELECT column_name FROM (DESCRIBE FROM "+from+")")}
-	if err := tx.Err(); err != nil {
-		return fmt.Errorf("this Parquet file is damaged or cut short (%w)", err)
-	}
-	at, err := lassoColumns(header)
-	if err != nil {
-		return err
-	}
-	columns := []string{"file_row_number + 1 AS line"}
-	for i, name := range lassoRead {
-		source := "NULL"
-		if at[i] >= 0 {
-			source = fmt.Sprintf("#%d", at[i]+1)
-		}
-		columns = append(columns, fmt.Sprintf(`%s::VARCHAR AS "%s"`, source, name))
-	}
-	stageLasso(tx, "(SELECT "+strings.Join(columns, ", ")+" FROM "+from+")")
-	if err := tx.Err(); err != nil {
-		return fmt.Errorf("this Parquet file is damaged (%w)", err)
-	}
-	return (&lassoImport{importer: im, sql: tx, file: f, unit: "row"}).run()
-}
-
-// stageLasso tidies the rows of a table whose columns are all text.
+// stageLasso takes a relation with a line and the columns of lassoRead, which are text, except perhaps EXECUTIONTIME.
 func stageLasso(tx *duck.Tx, table string) {
+	var filled []string
+	for name := range strings.SplitSeq(whoColumns+", SHEETID", ", ") {
+		filled = append(filled, "coalesce("+name+", '') AS "+name)
+	}
+	given := `(SELECT line, ` + strings.Join(filled, ", ") + `,
+		coalesce(X, '') AS given_x, coalesce(Y, '') AS given_y, coalesce("TYPE", '') AS given_type, coalesce("VALUE", '') AS "value",
+		if(starts_with(VALUETYPE, '` + exactType + `') OR contains("VALUE", '_EXCEPTION_') AND trim("VALUE") = '_EXCEPTION_', coalesce(RAWVALUE, ''), '') AS raw,
+		if(starts_with(VALUETYPE, '` + exactType + `'), VALUETYPE, '') AS kind,
+		if(typeof(EXECUTIONTIME) IN ('BIGINT', 'INTEGER'), TRY_CAST(EXECUTIONTIME AS BIGINT), whole(EXECUTIONTIME::VARCHAR)) AS took,
+		if(took IS NULL, tidy(EXECUTIONTIME::VARCHAR) <> '', false) AS mistimed
+		FROM ` + table + `)`
+	same := func(alias, columns string) string {
+		var equal []string
+		for name := range strings.SplitSeq(columns, ", ") {
+			equal = append(equal, alias+"."+name+" = g."+name)
+		}
+		return " " + alias + " ON " + strings.Join(equal, " AND ")
+	}
 	tx.Exec(`
 		CREATE OR REPLACE TEMP MACRO composed(t) AS if(contains(t, chr(0)), t, nfc_normalize(t)); -- it would stop at a NUL
 		CREATE OR REPLACE TEMP MACRO tidy(t) AS composed(trim(coalesce(t, '')));
 		CREATE OR REPLACE TEMP MACRO keyword(t, words) AS if(list_contains(words, lower(t)), lower(t), t);
 		CREATE OR REPLACE TEMP MACRO numeric_text(t) AS TRY_CAST(replace(t, '−', '-') AS DOUBLE);
 		CREATE OR REPLACE TEMP MACRO whole(t) AS if(numeric_text(t) % 1 = 0, TRY_CAST(numeric_text(t) AS BIGINT), NULL);
-		CREATE TEMP TABLE lasso AS SELECT line,
+
+		CREATE TEMP TABLE lasso_who AS SELECT (row_number() OVER ())::INTEGER AS who, *,
 			tidy(EXECUTIONID) AS execution, tidy(ACTIONID) AS action, tidy(ABSTRACTIONID) AS abstraction,
-			trim(coalesce(SHEETID, '')) AS sheet, -- not normalised: a test may be named by a string that it passes
 			if(tidy(ARENAID) = '' OR regexp_matches(tidy(ARENAID), '` + uuidPattern + `'), 'default',
 				keyword(tidy(ARENAID), ['execute', 'jacoco'])) AS environment,
 			keyword(tidy(SYSTEMID), ['oracle', 'abstraction']) AS system,
 			keyword(coalesce(nullif(tidy(VARIANTID), ''), 'original'), ['original']) AS variant,
-			coalesce(if(contains(ADAPTERID, '.'), whole(ADAPTERID)::VARCHAR, NULL), tidy(ADAPTERID)) AS adapter,
-			whole(X) AS x, whole(Y) AS y,
-			if(whole(X) IS NULL OR whole(Y) IS NULL, 'X is "' || coalesce(X, '') || '" and Y is "' || coalesce(Y, '') || '"', NULL) AS misplaced,
-			keyword(tidy("TYPE"), ['value', 'op', 'service', 'input_value', 'interface', 'stimulussheet']) AS "type",
-			coalesce("VALUE", '') AS "value",
-			if(starts_with(VALUETYPE, '` + exactType + `') OR trim("VALUE") = '_EXCEPTION_', coalesce(RAWVALUE, ''), '') AS raw,
-			if(starts_with(VALUETYPE, '` + exactType + `'), VALUETYPE, '') AS kind,
-			nullif(whole(EXECUTIONTIME), 0) AS nanoseconds,
-			tidy(EXECUTIONTIME) <> '' AND whole(EXECUTIONTIME) IS NULL AS mistimed
-		FROM ` + table)
+			coalesce(if(contains(ADAPTERID, '.'), whole(ADAPTERID)::VARCHAR, NULL), tidy(ADAPTERID)) AS adapter
+		FROM (SELECT ` + whoColumns + `, min(line) AS line FROM ` + given + ` GROUP BY ALL);
+
+		CREATE TEMP TABLE lasso_place AS SELECT (row_number() OVER ())::INTEGER AS place, *,
+			tidy(EXECUTIONID) AS execution, tidy(ABSTRACTIONID) AS abstraction,
+			trim(SHEETID) AS sheet, -- not normalised: a test may be named by a string that it passes
+			whole(given_x) AS x, whole(given_y) AS y,
+			keyword(tidy(given_type), ['value', 'op', 'service', 'input_value', 'interface', 'stimulussheet']) AS "type"
+		FROM (SELECT ` + placeColumns + `, min(line) AS line FROM ` + given + ` GROUP BY ALL);
+
+		CREATE TEMP TABLE lasso_value AS SELECT (row_number() OVER ())::INTEGER AS spelling, *
+		FROM (SELECT DISTINCT ` + valueColumns + ` FROM ` + given + `);
+
+		-- The planner cannot know how few the distinct things are, and a left join keeps the rows streaming.
+		CREATE TEMP TABLE lasso_fact AS SELECT g.line, who, place, spelling, nullif(took, 0) AS nanoseconds, mistimed
+		FROM ` + given + ` g LEFT JOIN lasso_who` + same("w", whoColumns) + `
+		LEFT JOIN lasso_place` + same("p", placeColumns) + ` LEFT JOIN lasso_value` + same("v", valueColumns) + `;
+
+		CREATE TEMP VIEW lasso AS
+		SELECT f.*, w.execution, action, w.abstraction, environment, system, variant, adapter, sheet, x, y, "type", ` + valueColumns + `
+		FROM lasso_fact f JOIN lasso_who w USING (who) JOIN lasso_place USING (place) JOIN lasso_value USING (spelling)`)
 }
+
+const unstageLasso = "DROP VIEW lasso; DROP TABLE lasso_fact; DROP TABLE lasso_who; DROP TABLE lasso_place; DROP TABLE lasso_value"
 
 // check refuses rows that cannot be placed.
 func (li *lassoImport) check() error {
 	var line int
 	var cause string
-	li.sql.Each(`SELECT line, CASE
-			WHEN abstraction = '' THEN 'ABSTRACTIONID is empty'
-			WHEN system = '' THEN 'SYSTEMID is empty'
-			WHEN "type" = '' THEN 'TYPE is empty'
-			WHEN misplaced IS NOT NULL THEN misplaced || '; both must be whole numbers such as 0 or -1'
-			WHEN x NOT BETWEEN -1 AND 700 OR y NOT BETWEEN -1 AND 9999 THEN 'X must be from -1 to 700, and Y from -1 to 9999'
-			WHEN sheet = '' AND y >= 0 THEN 'SHEETID is empty'
-			WHEN "type" = 'value' AND y < 0 THEN 'a value needs a row Y from 0'
-		END AS cause FROM lasso WHERE cause IS NOT NULL ORDER BY line LIMIT 1`, nil, []any{&line, &cause}, func() {})
+	li.sql.Each(`SELECT line, cause FROM (
+			SELECT line, 1 AS rank, CASE WHEN abstraction = '' THEN 'ABSTRACTIONID is empty' WHEN system = '' THEN 'SYSTEMID is empty' END AS cause
+			FROM lasso_who
+			UNION ALL SELECT line, 2, CASE
+				WHEN "type" = '' THEN 'TYPE is empty'
+				WHEN x IS NULL OR y IS NULL THEN 'X is "' || given_x || '" and Y is "' || given_y || '"; both must be whole numbers such as 0 or -1'
+				WHEN x NOT BETWEEN -1 AND 700 OR y NOT BETWEEN -1 AND 9999 THEN 'X must be from -1 to 700, and Y from -1 to 9999'
+				WHEN sheet = '' AND y >= 0 THEN 'SHEETID is empty'
+				WHEN "type" = 'value' AND y < 0 THEN 'a value needs a row Y from 0'
+			END FROM lasso_place
+		) WHERE cause IS NOT NULL ORDER BY line, rank LIMIT 1`, nil, []any{&line, &cause}, func() {})
 	if cause != "" {
 		return li.fault(line, errors.New(cause))
 	}
-	if duck.One[int](li.sql, "SELECT count(*) FROM lasso") == 0 {
+	if duck.One[int](li.sql, "SELECT count(*) FROM lasso_who") == 0 {
 		return errors.New("it has a header and no rows")
 	}
 	for _, doubt := range []struct{ condition, consequence string }{

@@ -22,43 +22,51 @@ func (li *lassoImport) store() error {
 		return err
 	}
 	li.internSetups()
-	li.sql.Exec(`CREATE TEMP VIEW located AS
-		SELECT l.*, a.id AS abstraction_id, t.id AS test_id, t.name AS test_name, s.id AS system_id, u.id AS setup, u.turn,
+	li.sql.Exec(`CREATE TEMP TABLE located_who AS
+		SELECT who, a.id AS abstraction, w.environment, s.id AS system, u.id AS setup, u.turn,
 			nullif(TRY_CAST(regexp_extract(action, '^` + repetitionAction + `(\d{1,4})$', 1) AS INTEGER), 0) AS stated
-		FROM lasso l JOIN srm_abstraction a ON a.name = l.abstraction JOIN lasso_setup u USING (execution, action)
-		LEFT JOIN lasso_test t USING (abstraction, sheet, execution)
-		LEFT JOIN lasso_system s USING (abstraction, system, variant, adapter)`)
+		FROM lasso_who w JOIN srm_abstraction a ON a.name = w.abstraction JOIN lasso_setup u USING (execution, action)
+		LEFT JOIN lasso_system s USING (abstraction, system, variant, adapter);
+
+		CREATE TEMP TABLE located_place AS
+		SELECT place, t.id AS test, coalesce(t.name, sheet) AS sheet, x::INTEGER AS x, y::INTEGER AS y, "type"
+		FROM lasso_place LEFT JOIN lasso_test t USING (abstraction, sheet, execution);
+
+		CREATE TEMP VIEW located AS FROM lasso_fact JOIN located_who USING (who) JOIN located_place USING (place)`)
 	if err := li.storeObservations(); err != nil {
 		return err
 	}
 	li.storeRecords()
-	li.sql.Exec(`INSERT INTO srm_presence SELECT abstraction_id, system_id, environment FROM located WHERE system_id IS NOT NULL
-			EXCEPT SELECT * FROM srm_presence;
-		DROP VIEW located; DROP TABLE lasso; DROP TABLE lasso_test; DROP TABLE lasso_system; DROP TABLE lasso_setup; DROP TABLE lasso_output`)
+	li.sql.Exec(`INSERT INTO srm_presence SELECT abstraction, system, environment FROM located_who WHERE system IS NOT NULL
+			EXCEPT SELECT * FROM srm_presence ORDER BY ALL;
+		DROP VIEW located; DROP TABLE located_who; DROP TABLE located_place;
+		DROP TABLE lasso_test; DROP TABLE lasso_system; DROP TABLE lasso_setup; DROP TABLE lasso_output; ` + unstageLasso)
 	return li.sql.Err()
 }
 
 func (li *lassoImport) internOutputs() (err error) {
-	var spellings []lassoValue
+	var spellings []cube.ID
 	var outputs []value.Output
 	var v lassoValue
+	var spelling cube.ID
 	var line int
-	li.sql.Each(`SELECT "value", raw, kind, min(line) FROM lasso WHERE `+isOutput+" GROUP BY ALL ORDER BY min(line)", nil,
-		[]any{&v.value, &v.raw, &v.kind, &line}, func() {
+	li.sql.Each(`SELECT spelling, "value", raw, kind, line FROM lasso_value
+		JOIN (SELECT spelling, min(line) AS line FROM lasso WHERE `+isOutput+" GROUP BY ALL) USING (spelling) ORDER BY line", nil,
+		[]any{&spelling, &v.value, &v.raw, &v.kind, &line}, func() {
 			o, fault := v.decode()
 			if fault != nil && err == nil {
 				err = li.fault(line, fault)
 			}
-			spellings, outputs = append(spellings, v), append(outputs, o)
+			spellings, outputs = append(spellings, spelling), append(outputs, o)
 		})
 	if err != nil {
 		return err
 	}
 	ids := li.tx.Intern(outputs)
-	li.sql.Exec(`CREATE TEMP TABLE lasso_output ("value" VARCHAR, raw VARCHAR, kind VARCHAR, output INTEGER)`)
+	li.sql.Exec("CREATE TEMP TABLE lasso_output (spelling INTEGER, output INTEGER)")
 	li.sql.Append("temp.lasso_output", func(add func(...driver.Value)) {
-		for i, v := range spellings {
-			add(v.value, v.raw, v.kind, ids[i])
+		for i, spelling := range spellings {
+			add(spelling, ids[i])
 		}
 	})
 	return nil
@@ -67,7 +75,8 @@ func (li *lassoImport) internOutputs() (err error) {
 func (li *lassoImport) internSetups() {
 	var setups []cube.Setup
 	var s cube.Setup
-	li.sql.Each("SELECT execution, action FROM lasso GROUP BY ALL ORDER BY min(line) FILTER ("+isOutput+"), min(line)", nil,
+	li.sql.Each(`SELECT execution, action FROM lasso_who LEFT JOIN (SELECT who, min(line) AS observed FROM lasso WHERE `+isOutput+` GROUP BY ALL) USING (who)
+		GROUP BY ALL ORDER BY min(observed), min(line)`, nil,
 		[]any{&s.Execution, &s.Action}, func() { setups = append(setups, s) })
 	ids := li.tx.InternSetups(setups)
 	li.sql.Exec("CREATE TEMP TABLE lasso_setup (execution VARCHAR, action VARCHAR, id INTEGER, turn INTEGER)")
@@ -78,16 +87,32 @@ func (li *lassoImport) internSetups() {
 	})
 }
 
-// storeObservations places each run of a cell in a repetition: the one that it
+// storeObservations takes the short way for each abstraction that has no observation yet, and none twice in the file.
+func (li *lassoImport) storeObservations() error {
+	li.sql.Exec(`CREATE TEMP VIEW observed AS
+		SELECT abstraction, environment, test, system, setup, turn, stated, y + 1 AS step, output, nanoseconds, line
+		FROM located JOIN lasso_output USING (spelling) WHERE system IS NOT NULL AND "type" = 'value' AND x <= 0`)
+	tangled := duck.In("abstraction", duck.Column[cube.ID](li.sql, `
+		SELECT any_value(abstraction) FROM observed GROUP BY environment, test, system, step HAVING count(*) > 1
+		UNION SELECT abstraction FROM srm_observation WHERE abstraction IN (SELECT abstraction FROM located_who)`))
+	// In the order of abstractions, so that reading one skips the others.
+	li.report.Observations.Added += li.sql.Exec(`INSERT INTO srm_observation BY NAME
+		SELECT abstraction, environment, test, system, coalesce(stated, 1) AS repetition, step, output, setup, false AS stale, nanoseconds
+		FROM observed WHERE NOT (` + tangled + `) ORDER BY abstraction, line`)
+	defer li.sql.Exec("DROP VIEW observed")
+	return li.reconcile(tangled)
+}
+
+// reconcile places each run of a cell in a repetition: the one that it
 // states, or has from an earlier import, or else the next. An observation that
 // is already there is left alone, and one that differs is made stale.
-func (li *lassoImport) storeObservations() error {
+func (li *lassoImport) reconcile(where string) error {
 	const cell = "environment, test, system"
 	li.sql.Exec(`
 		CREATE TEMP TABLE incoming AS
-		SELECT abstraction_id AS abstraction, environment, test_id AS test, system_id AS system, setup, turn, stated, y + 1 AS step,
+		SELECT abstraction, environment, test, system, setup, turn, stated, step,
 			min(output) AS output, max(output) AS other, max(nanoseconds) AS nanoseconds, min(line) AS first, max(line) AS last
-		FROM located JOIN lasso_output USING ("value", raw, kind) WHERE ` + isOutput + ` GROUP BY ALL;
+		FROM observed WHERE ` + where + ` GROUP BY ALL;
 
 		CREATE TEMP TABLE present AS
 		SELECT ` + cell + `, repetition, step, setup, output FROM srm_observation
@@ -130,13 +155,15 @@ func (li *lassoImport) storeObservations() error {
 func (li *lassoImport) storeRecords() {
 	const key = `abstraction, environment, system, setup, sheet, x, y, "type", "value"`
 	li.sql.Exec(`CREATE TEMP TABLE fresh AS
-		SELECT * FROM (
-			SELECT DISTINCT abstraction_id AS abstraction, environment, test_id AS test, coalesce(system_id, 0) AS system, setup,
-				coalesce(test_name, sheet) AS sheet, x, y, "type", "value"
-			FROM located WHERE NOT ("type" = 'value' AND x <= 0) AND "type" NOT IN ('interface', 'stimulussheet', '` + presenceType + `')
-				AND stated IS NULL
-		) ANTI JOIN (SELECT * REPLACE (coalesce(system, 0) AS system) FROM srm_record) USING (` + key + `);
-		INSERT INTO srm_record SELECT * REPLACE (nullif(system, 0) AS system) FROM fresh ORDER BY abstraction, system`)
+		SELECT DISTINCT abstraction, environment, test, coalesce(system, 0) AS system, setup, sheet, x, y, "type", spelling
+		FROM located WHERE NOT ("type" = 'value' AND x <= 0) AND "type" NOT IN ('interface', 'stimulussheet', '` + presenceType + `') AND stated IS NULL;
+
+		DELETE FROM fresh WHERE rowid IN (
+			SELECT id FROM (SELECT fresh.rowid AS id, * FROM fresh JOIN lasso_value USING (spelling))
+			SEMI JOIN (SELECT * REPLACE (coalesce(system, 0) AS system) FROM srm_record) USING (` + key + `));
+
+		INSERT INTO srm_record BY NAME SELECT fresh.* EXCLUDE (spelling) REPLACE (nullif(system, 0) AS system), "value"
+		FROM fresh JOIN lasso_value USING (spelling) ORDER BY abstraction, system`)
 	li.report.Measurements += duck.One[int](li.sql, `SELECT count(*) FROM fresh WHERE "type" NOT IN ('op', 'service', 'input_value')`)
 	li.sql.Exec("DROP TABLE fresh")
 }
