@@ -126,6 +126,9 @@ func (m *Matrix) classifyByRow() {
 	// place holds, for each output, its place among the row's distinct ones, from 1.
 	place := make([]int32, len(m.outputs))
 	for row, r := range m.Rows {
+		if !r.Ignored && m.Rule.Tolerance == 0 {
+			continue
+		}
 		var indexes []int32
 		var distinct []value.Output
 		for _, cells := range m.cells {
@@ -161,20 +164,13 @@ func (m *Matrix) rowClasses(r Row, indexes []int32, distinct []value.Output) []i
 	if r.Ignored {
 		return classes // as missing, which never tells clusters apart from itself
 	}
-	// One output stands for each class, so that equal ones never part.
-	var heads []value.Output
-	var headClasses []int32
-	head := map[int32]int{}
 	for i, cell := range indexes {
-		if at, seen := head[m.classes[cell]]; !seen {
-			head[m.classes[cell]], heads, headClasses = len(heads), append(heads, distinct[i]), append(headClasses, m.classes[cell])
-		} else if len(distinct[i].Text) > len(heads[at].Text) {
-			heads[at] = distinct[i] // 2.0 rather than 2, whichever came first
-		}
+		classes[i] = m.classes[cell]
 	}
-	groups := m.Rule.Chain(heads)
-	for i, cell := range indexes {
-		classes[i] = headClasses[groups[head[m.classes[cell]]]]
+	if m.Rule.Tolerance > 0 && slices.ContainsFunc(classes, func(class int32) bool { return class != classes[0] }) {
+		for i, group := range m.Rule.Chain(distinct) {
+			classes[i] = m.classes[indexes[group]]
+		}
 	}
 	return classes
 }

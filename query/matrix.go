@@ -23,6 +23,8 @@ type Matrix struct {
 	Tests        []cube.Test
 	Systems      []cube.System
 	Rows         []Row
+	// AllTests counts the abstraction's tests, of which Only may have kept fewer.
+	AllTests int
 	// Repetition counts from 1 up to Repetitions.
 	Repetition, Repetitions int
 	// Clusters are in order of their numbers.
@@ -78,7 +80,7 @@ func Matrices(snap *cube.Snapshot) (all []*Matrix) {
 func New(g *cube.Grid) *Matrix {
 	m := &Matrix{
 		Abstraction: g.Abstraction, Environments: g.Environments, Tests: g.Tests, Systems: g.Systems,
-		Repetition: 1, Repetitions: len(g.Cells), outputs: g.Outputs, cells: g.Cells,
+		AllTests: len(g.Tests), Repetition: 1, Repetitions: len(g.Cells), outputs: g.Outputs, cells: g.Cells,
 	}
 	for i, t := range m.Tests {
 		m.firstRow = append(m.firstRow, len(m.Rows))

@@ -96,10 +96,10 @@ func TestMatrixAndPivotNarrowAsTheWorkbenchDoes(t *testing.T) {
 		return spaceRuns.ReplaceAllString(stdout, " ")
 	}
 	for want, args := range map[string][]string{
-		"test row call expected C1 ×2 C2 ×1 C3 ×1\none 1 call() 1 2 3\ntwo 1 call() 5 6 6\n": {"matrix", "c.srh", "-a", "abs", "--clusters"},
-		"test row call expected c d\none 1 call() 2 3\n":                                     {"matrix", "c.srh", "-a", "abs", "--system", "C2", "--system", "d", "--differ"},
-		"abstraction one two\nabs 3 differ 2 differ\nabs2 0\n":                               {"pivot", "c.srh", "--rows", "abstraction", "--cols", "test", "--measure", "output"},
-		"repetition abs abs2\n1 3 1\n":                                                       {"pivot", "c.srh", "--rows", "repetition", "--cols", "abstraction", "--measure", "clusters"},
+		"test row call expected C1 C2 C3\none 1 call() 1 2 3\ntwo 1 call() 5 6 6\nsystems 2 1 1\n": {"matrix", "c.srh", "-a", "abs", "--clusters"},
+		"test row call expected c d\none 1 call() 2 3\n":                                           {"matrix", "c.srh", "-a", "abs", "--system", "C2", "--system", "d", "--differ"},
+		"abstraction one two\nabs 3 differ 2 differ\nabs2 0\n":                                     {"pivot", "c.srh", "--rows", "abstraction", "--cols", "test", "--measure", "output"},
+		"repetition abs abs2\n1 3 1\n":                                                             {"pivot", "c.srh", "--rows", "repetition", "--cols", "abstraction", "--measure", "clusters"},
 	} {
 		if got := squeezed(args...); got != want {
 			t.Errorf("%s prints\n%swant\n%s", args, got, want)

@@ -1,8 +1,6 @@
 package value
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 )
@@ -50,7 +48,7 @@ func (r Rule) Accepts(want, got Output) bool {
 		return true
 	}
 	a, b := r.shape(want), r.shape(got)
-	return a.numbers != nil && a.skeleton == b.skeleton && r.near(a.numbers, b.numbers)
+	return a.numbers != nil && a.skeleton == b.skeleton && r.near(a, b)
 }
 
 // normal picks one value from each class of equal values. Whole floats become
@@ -91,122 +89,4 @@ func (r Rule) normal(v Value, wholes bool) Value {
 		slices.SortFunc(v.Items, compare)
 	}
 	return v
-}
-
-// shape is a value with its finite numbers taken out, so that values of one
-// skeleton can be compared number by number.
-type shape struct {
-	skeleton string
-	numbers  []Value
-}
-
-// shape has no numbers where tolerance cannot apply.
-func (r Rule) shape(o Output) (s shape) {
-	if r.Tolerance == 0 || o.Outcome != Returned {
-		return s
-	}
-	v, err := Parse(o.Text)
-	if err != nil {
-		return s
-	}
-	var hollow func(Value) Value
-	hollow = func(v Value) Value {
-		if v.Kind == Int || v.Kind == Float && !math.IsNaN(v.Number) && !math.IsInf(v.Number, 0) {
-			if s.numbers = append(s.numbers, v); r.StrictNumbers && v.Kind == Float {
-				return float(0)
-			}
-			return Value{Kind: Int, Text: "0"}
-		}
-		for i, item := range v.Items {
-			v.Items[i] = hollow(item)
-		}
-		return v
-	}
-	s.skeleton = hollow(r.byMagnitude(r.normal(v, false).sorted())).Literal()
-	return s
-}
-
-// byMagnitude puts the integers and floats of each unordered part into one order,
-// so that near numbers have the same place.
-func (r Rule) byMagnitude(v Value) Value {
-	for i, item := range v.Items {
-		v.Items[i] = r.byMagnitude(item)
-	}
-	if v.Kind == Set || v.isSequence() && r.IgnoreOrder {
-		slices.SortStableFunc(v.Items, compareMagnitudes)
-	}
-	return v
-}
-
-func compareMagnitudes(a, b Value) int {
-	x, okA := a.Real()
-	y, okB := b.Real()
-	if okA && okB {
-		return cmp.Compare(x.Number, y.Number)
-	}
-	return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Text, b.Text), slices.CompareFunc(a.Items, b.Items, compareMagnitudes))
-}
-
-func (r Rule) near(a, b []Value) bool {
-	return slices.EqualFunc(a, b, tolerance{absolute: r.Tolerance}.near)
-}
-
-// Chain groups the distinct outputs of one row under the rule's tolerance, and
-// returns for each the index of one in its group. Tolerance is not transitive, so
-// neighbours are chained, though never so far that two different integers meet.
-func (r Rule) Chain(outputs []Output) []int {
-	type member struct {
-		shape
-		index int
-		first float64
-	}
-	var members []member
-	groups, integers := make([]int, len(outputs)), make([][]string, len(outputs))
-	for i, o := range outputs {
-		groups[i] = i
-		if s := r.shape(o); s.numbers != nil {
-			first, _ := s.numbers[0].Real()
-			members = append(members, member{s, i, first.Number})
-			for _, n := range s.numbers {
-				integers[i] = append(integers[i], n.Text)
-			}
-		}
-	}
-	root := func(i int) int {
-		for groups[i] != i {
-			groups[i] = groups[groups[i]]
-			i = groups[i]
-		}
-		return i
-	}
-	slices.SortFunc(members, func(a, b member) int {
-		return cmp.Or(strings.Compare(a.skeleton, b.skeleton), cmp.Compare(a.first, b.first), strings.Compare(outputs[a.index].Text, outputs[b.index].Text))
-	})
-	for i, a := range members {
-		// The slack is for integers that were rounded to floats.
-		reach := a.first + r.Tolerance + math.Abs(a.first)*0x1p-50
-		for _, b := range members[i+1:] {
-			if b.skeleton != a.skeleton || b.first > reach {
-				break
-			}
-			if x, y := root(a.index), root(b.index); x != y && r.near(a.numbers, b.numbers) && mergeIntegers(integers[x], integers[y]) {
-				groups[y] = x
-			}
-		}
-	}
-	for i := range groups {
-		groups[i] = root(i)
-	}
-	return groups
-}
-
-// mergeIntegers adds to a group's integers, which are empty where it has only floats, those of another, if they agree.
-func mergeIntegers(into, other []string) bool {
-	if !slices.EqualFunc(into, other, func(a, b string) bool { return a == b || a == "" || b == "" }) {
-		return false
-	}
-	for i, text := range other {
-		into[i] = cmp.Or(into[i], text)
-	}
-	return true
 }

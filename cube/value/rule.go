@@ -1,6 +1,7 @@
 package value
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -21,7 +22,7 @@ type Rule struct {
 	// IgnoreOrder applies to lists and tuples at any depth, and IgnoreSpace to all white space in strings.
 	IgnoreOrder, IgnoreSpace bool
 	Exceptions               Exceptions
-	// IgnoreRows has row numbers and patterns of calls, for a matrix to apply.
+	// IgnoreRows has row numbers, patterns of calls and rows such as TEST@2, for a matrix to apply.
 	IgnoreRows []string
 }
 
@@ -55,14 +56,33 @@ var nextOption = regexp.MustCompile(`(?i),\s*(tolerance|strict-numbers|tuples-as
 // ParseRule reads options separated by commas, as String writes them.
 func ParseRule(text string) (r Rule, err error) {
 	for rest := text; rest != "" && err == nil; {
-		end := strings.IndexByte(rest+",", ',')
-		if strings.HasPrefix(strings.ToLower(strings.TrimSpace(rest)), "ignore-rows") {
-			end = append(nextOption.FindStringIndex(rest), len(rest))[0]
+		var option string
+		name, after, _ := strings.Cut(rest, "=")
+		if strings.ToLower(strings.TrimSpace(name)) == "ignore-rows" {
+			option, rest = cutPattern(after)
+			err = r.set("ignore-rows", option)
+			continue
 		}
-		name, argument, _ := strings.Cut(rest[:end], "=")
-		err, rest = r.set(strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(argument)), rest[min(end+1, len(rest)):]
+		option, rest, _ = strings.Cut(rest, ",")
+		name, argument, _ := strings.Cut(option, "=")
+		err = r.set(strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(argument))
 	}
 	return r, err
+}
+
+// cutPattern splits a pattern of rows, which may be quoted, from the options after it.
+func cutPattern(text string) (pattern, rest string) {
+	text = strings.TrimSpace(text)
+	if quoted, err := strconv.QuotedPrefix(text); err == nil && quoted[0] == '"' {
+		if between, rest, _ := strings.Cut(text[len(quoted):], ","); strings.TrimSpace(between) == "" {
+			pattern, _ = strconv.Unquote(quoted)
+			return pattern, rest
+		}
+	}
+	if at := nextOption.FindStringIndex(text); at != nil {
+		return strings.TrimSpace(text[:at[0]]), text[at[0]+1:]
+	}
+	return text, ""
 }
 
 func (r *Rule) set(name, argument string) (err error) {
@@ -83,8 +103,12 @@ func (r *Rule) set(name, argument string) (err error) {
 		} else if r.Exceptions != ByMessage && r.Exceptions != AllAlike {
 			return fmt.Errorf("exceptions are compared by type, by message or all alike; %q is none of these", argument)
 		}
-	case name == "ignore-rows" && argument != "":
-		r.IgnoreRows = append(r.IgnoreRows, argument)
+	case name == "ignore-rows" && argument == "":
+		return errors.New("ignore-rows needs a row's number, a pattern of calls or TEST@ROW, as in ignore-rows=toString*")
+	case name == "ignore-rows":
+		if !slices.Contains(r.IgnoreRows, argument) {
+			r.IgnoreRows = append(r.IgnoreRows, argument)
+		}
 	default:
 		return fmt.Errorf("%q is no option of equality; there are: %s", strings.TrimSuffix(name+"="+argument, "="), RuleOptions)
 	}
@@ -106,6 +130,9 @@ func (r Rule) String() string {
 		options = append(options, "exceptions="+string(r.Exceptions))
 	}
 	for _, pattern := range r.IgnoreRows {
+		if nextOption.MatchString(pattern) || strings.HasPrefix(pattern, `"`) || strings.TrimSpace(pattern) != pattern {
+			pattern = strconv.Quote(pattern)
+		}
 		options = append(options, "ignore-rows="+pattern)
 	}
 	if options == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"srmlab/cube"
 	"srmlab/query"
@@ -16,6 +17,17 @@ type MatrixRequest struct {
 	Tests, Systems []string
 	// Clusters shows one column for each cluster, and Differing only the rows on which the columns differ.
 	Clusters, Differing bool
+	// Largest, unless it is 0, keeps the systems of so many clusters.
+	Largest int
+}
+
+// Flags returns those of the command that prints the matrix.
+func (req MatrixRequest) Flags() Flags {
+	f := req.Scope.Flags().With("--test", req.Tests...).With("--system", req.Systems...).If(req.Clusters, "--clusters").If(req.Differing, "--differ")
+	if req.Largest > 0 {
+		f = f.With("--largest", strconv.Itoa(req.Largest))
+	}
+	return f
 }
 
 func (req MatrixRequest) narrow(m *query.Matrix) (rows, systems []int, err error) {
@@ -30,6 +42,9 @@ func (req MatrixRequest) narrow(m *query.Matrix) (rows, systems []int, err error
 		if req.Systems == nil {
 			systems = append(systems, system)
 		}
+	}
+	if req.Largest > 0 {
+		systems = slices.DeleteFunc(systems, func(system int) bool { return m.ClusterOf(system) == 0 || m.ClusterOf(system) > req.Largest })
 	}
 	if req.Clusters {
 		seen := map[int]bool{0: true}
@@ -49,14 +64,14 @@ func (req MatrixRequest) narrow(m *query.Matrix) (rows, systems []int, err error
 	}
 	observed := slices.DeleteFunc(slices.Clone(systems), func(system int) bool { return m.ClusterOf(system) == 0 })
 	for i, row := range m.Rows {
-		if (req.Tests == nil || tests[row.Test]) && (!req.Differing || m.Differs(i, observed)) {
+		if !row.Ignored && (req.Tests == nil || tests[row.Test]) && (!req.Differing || m.Differs(i, observed)) {
 			rows = append(rows, i)
 		}
 	}
 	return rows, systems, nil
 }
 
-// Grids returns each abstraction's matrix as people read it.
+// Grids returns each abstraction's matrix as people read it. Under clusters, a last row counts their systems.
 func (s *Session) Grids(ctx context.Context, req MatrixRequest) (tables []Table, err error) {
 	all, err := s.Matrices(ctx, req.Scope)
 	for _, m := range all {
@@ -66,10 +81,16 @@ func (s *Session) Grids(ctx context.Context, req MatrixRequest) (tables []Table,
 		}
 		o := m.Oracle(req.oracle())
 		t := Table{Title: m.Name, Columns: []string{"test", "row", "call", o.Name}}
+		notes, sizes := m.Notebook(), []any{"systems", nil, nil, nil}
 		for _, system := range systems {
-			if t.Columns = append(t.Columns, m.Systems[system].Label); req.Clusters {
-				t.Columns[len(t.Columns)-1] = fmt.Sprintf("C%d ×%d", m.ClusterOf(system), len(m.Clusters[m.ClusterOf(system)-1].Systems))
+			name, label := m.Systems[system].Label, notes.Systems[system].Label()
+			if n := m.ClusterOf(system); req.Clusters {
+				name, label, sizes = fmt.Sprint("C", n), notes.Clusters[n].Label(), append(sizes, len(m.Clusters[n-1].Systems))
 			}
+			if label != "" {
+				name += " (" + label + ")"
+			}
+			t.Columns = append(t.Columns, name)
 		}
 		for _, row := range rows {
 			line := []any{m.Tests[m.Rows[row].Test].Name, m.Rows[row].Number, m.Rows[row].Call, o.Expected[row]}
@@ -77,6 +98,12 @@ func (s *Session) Grids(ctx context.Context, req MatrixRequest) (tables []Table,
 				line = append(line, m.Output(row, system))
 			}
 			t.add(line...)
+		}
+		if req.Clusters {
+			t.add(sizes...)
+		}
+		if req.Largest > 0 && req.Largest < len(m.Clusters) {
+			t.Caption = fmt.Sprintf("%s: the %d largest of %d clusters", m.Name, req.Largest, len(m.Clusters))
 		}
 		tables = append(tables, t)
 	}
@@ -87,6 +114,9 @@ func (s *Session) Grids(ctx context.Context, req MatrixRequest) (tables []Table,
 func (s *Session) Cells(ctx context.Context, req MatrixRequest) (t Table, err error) {
 	t.Columns = []string{
 		"abstraction", "test", "row", "system", "repetition", "outcome", "value", "call", "expected", "verdict", "printed", "changed",
+	}
+	if req.Clusters {
+		t.Columns = append(t.Columns, "cluster", "size")
 	}
 	err = s.cube.View(ctx, func(tx *cube.Tx) error {
 		all, err := s.matrices(tx, req.Scope)
@@ -117,8 +147,14 @@ func (req MatrixRequest) addCells(t *Table, m *query.Matrix, results map[cube.Ce
 			if o.Expected[i] != nil {
 				expected = o.Expected[i].String()
 			}
-			t.add(m.Name, m.Tests[row.Test].Name, row.Number, m.Systems[system].Name, m.Repetition, m.Output(i, system).Outcome, r.Text,
-				row.Call, expected, m.Check(o, i, system), r.Printed, r.Changed)
+			line := []any{
+				m.Name, m.Tests[row.Test].Name, row.Number, m.Systems[system].Name, m.Repetition, m.Output(i, system).Outcome, r.Text,
+				row.Call, expected, m.Check(o, i, system), r.Printed, r.Changed,
+			}
+			if n := m.ClusterOf(system); req.Clusters {
+				line = append(line, n, len(m.Clusters[n-1].Systems))
+			}
+			t.add(line...)
 		}
 	}
 	return err

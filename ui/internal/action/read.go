@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"srmlab/cube"
 	"srmlab/cube/sheet"
@@ -102,7 +101,7 @@ func (s *Session) matrices(tx *cube.Tx, sc Scope) ([]*query.Matrix, error) {
 				m = m.Only(keep)
 			}
 			if !sc.Equality.IsDefault() {
-				m = m.Under(sc.Equality, ignoredRows(sc.Equality.IgnoreRows))
+				m = m.Under(sc.Equality, ignoredRows(m, sc.Equality.IgnoreRows))
 			}
 			return m
 		}, description, sc.Equality)
@@ -118,20 +117,6 @@ func (s *Session) matrices(tx *cube.Tx, sc Scope) ([]*query.Matrix, error) {
 		all[i] = m.InRepetition(sc.Repetition)
 	}
 	return all, nil
-}
-
-// ignoredRows takes a number for that row of every test, and other text for a pattern of calls.
-func ignoredRows(patterns []string) func(query.Row) bool {
-	matchers := make([]func(string) bool, len(patterns))
-	for i, pattern := range patterns {
-		if _, err := strconv.Atoi(pattern); err != nil {
-			matchers[i] = nameMatcher(pattern)
-		}
-	}
-	return func(row query.Row) bool {
-		return slices.Contains(patterns, strconv.Itoa(row.Number)) ||
-			slices.ContainsFunc(matchers, func(matches func(string) bool) bool { return matches != nil && matches(row.Call) })
-	}
 }
 
 // Actuation is one cell in full: a sheet, with what one system did on it.

@@ -57,8 +57,9 @@ func (s *Session) Abstractions(ctx context.Context, sc Scope) (Table, error) {
 
 // Systems lists a row a system.
 func (s *Session) Systems(ctx context.Context, sc Scope) (Table, error) {
-	columns := []string{"abstraction", "label", "sample", "cluster", "verdict", "matches", "expected", "system", "language", "tags"}
+	columns := []string{"abstraction", "label", "sample", "cluster", "verdict", "matches", "expected", "system", "language", "tags", "user_label", "note"}
 	return s.list(ctx, sc, columns, func(t *Table, m *query.Matrix, o *query.Oracle) {
+		notes := m.Notebook()
 		for i, system := range m.Systems {
 			var cluster any
 			if m.ClusterOf(i) > 0 {
@@ -69,22 +70,25 @@ func (s *Session) Systems(ctx context.Context, sc Scope) (Table, error) {
 				sample = system.Sample
 			}
 			score := m.Score(o, i)
-			t.add(m.Name, system.Label, sample, cluster, score.Verdict, score.Matches, score.Expected, system.Name, system.Language, system.Tags)
+			t.add(m.Name, system.Label, sample, cluster, score.Verdict, score.Matches, score.Expected, system.Name, system.Language, system.Tags,
+				notes.Systems[i].Label(), notes.Systems[i].Text())
 		}
 	})
 }
 
 // Clusters lists a row a cluster.
 func (s *Session) Clusters(ctx context.Context, sc Scope) (Table, error) {
-	columns := []string{"abstraction", "cluster", "size", "verdict", "matches", "expected", "labels"}
+	columns := []string{"abstraction", "cluster", "size", "verdict", "matches", "expected", "labels", "user_label", "note"}
 	return s.list(ctx, sc, columns, func(t *Table, m *query.Matrix, o *query.Oracle) {
+		notes := m.Notebook()
 		for _, c := range m.Clusters {
 			labels := make([]string, len(c.Systems))
 			for i, system := range c.Systems {
 				labels[i] = m.Systems[system].Label
 			}
 			score := m.Score(o, c.Systems[0])
-			t.add(m.Name, c.Number, len(c.Systems), score.Verdict, score.Matches, score.Expected, labels)
+			t.add(m.Name, c.Number, len(c.Systems), score.Verdict, score.Matches, score.Expected, labels,
+				notes.Clusters[c.Number].Label(), notes.Clusters[c.Number].Text())
 		}
 	})
 }

@@ -49,8 +49,22 @@ func (l listing) list(e *env, rows func(*action.Session, context.Context, action
 		if err != nil {
 			return err
 		}
+		l.warnOfIdlePatterns(e, s)
 		return l.print(e, t)
 	})
+}
+
+// warnOfIdlePatterns shows up a mistyped pattern of rows, or a mistyped option that was read as part of one.
+func (f scopeFlags) warnOfIdlePatterns(e *env, s *action.Session) {
+	if len(f.Equality.IgnoreRows) == 0 {
+		return
+	}
+	all, _ := s.Matrices(e, f.scope("")) // the command has reported any error
+	for _, pattern := range f.Equality.IgnoreRows {
+		if action.RowsLike(all, pattern) == 0 {
+			e.tell("warning: ignore-rows=%s matches no row", pattern)
+		}
+	}
 }
 
 type abstractionsCommand struct{ listing }
@@ -69,12 +83,16 @@ type matrixCommand struct {
 	listing
 	Test     []string `sep:"none" placeholder:"NAME" help:"Only this test. May be repeated."`
 	System   []string `sep:"none" placeholder:"NAME" help:"Only this system, or this cluster, such as C2. May be repeated."`
-	Clusters bool     `help:"One system for each cluster."`
+	Clusters bool     `help:"A column for each cluster, and a last row with its number of systems."`
+	Largest  int      `placeholder:"N" help:"Only the N largest clusters."`
 	Differ   bool     `help:"Only the rows on which the systems differ."`
 }
 
 func (c matrixCommand) Run(e *env) error {
-	req := action.MatrixRequest{Scope: c.scope(c.Oracle), Tests: c.Test, Systems: c.System, Clusters: c.Clusters, Differing: c.Differ}
+	req := action.MatrixRequest{Scope: c.scope(c.Oracle), Tests: c.Test, Systems: c.System, Clusters: c.Clusters, Differing: c.Differ, Largest: c.Largest}
+	if c.Largest < 0 {
+		return usageError{errors.New("--largest counts clusters, from 1")}
+	}
 	if c.forPrograms() {
 		return c.list(e, func(s *action.Session, ctx context.Context, _ action.Scope) (action.Table, error) {
 			return s.Cells(ctx, req)
@@ -85,6 +103,7 @@ func (c matrixCommand) Run(e *env) error {
 		if err != nil {
 			return err
 		}
+		c.warnOfIdlePatterns(e, s)
 		return c.print(e, grids...)
 	})
 }

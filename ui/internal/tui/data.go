@@ -81,7 +81,7 @@ func (a *app) reread() func(context.Context) reply {
 				a.failure, a.commands = err, append(a.commands, tea.Quit)
 			case err != nil:
 				a.fail("%v", err)
-			case number > a.applied && equality.String() == a.equality.String():
+			case number > a.applied && equality.String() == a.equality.String() && maps.EqualFunc(narrowed, a.narrowed, slices.Equal):
 				a.applied = number
 				a.accept(all)
 			}

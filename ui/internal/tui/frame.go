@@ -65,7 +65,7 @@ func (a *app) header() string {
 			m = s.shown()
 		}
 	}
-	settings := []string{"oracle: " + show.Text(a.oracle), "equality: " + show.Text(a.equality.String())}
+	settings := []string{"oracle: " + show.Text(a.oracle), "equality: " + a.equalityText()}
 	if m != nil && len(m.Environments) > 1 {
 		settings = append(settings, "in "+show.Text(m.Environment))
 	}

@@ -27,7 +27,7 @@ func (s *matrixScreen) grow(add func(context.Context) (action.Added, error)) {
 	s.change(func(ctx context.Context) (err error) {
 		added, err = add(ctx)
 		return err
-	}, func() {
+	}, s.admitting(&added, func() {
 		whole := s.surface()
 		whole.reshape(func() {
 			if whole.panes.focus = 0; added.Tests != nil {
@@ -40,7 +40,7 @@ func (s *matrixScreen) grow(add func(context.Context) (action.Added, error)) {
 		s.run(s.name, whole.m.Repetition, added, func() string {
 			return strings.Join(append([]string{outcome(s.matrix(s.name), added)}, added.Warnings...), " · ")
 		})
-	})
+	}))
 }
 
 // surface goes back to the whole matrix, and returns it.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"srmlab/cube"
-	"srmlab/cube/value"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
@@ -40,9 +39,12 @@ type matrixScreen struct {
 	rowOrder                      func(a, b int) int
 	// pinned and marked hold one system of each such column.
 	pinned, marked map[cube.ID]bool
+	// markedTests has names, and is shared with the screens drilled from this one.
+	markedTests map[string]bool
 
 	// The rest is derived by refresh.
 	m       *query.Matrix
+	notes   query.Notebook
 	columns []column
 	rows    []int
 	// baseline is the system against which the others are marked, or -1.
@@ -74,10 +76,17 @@ const (
 )
 
 func newMatrix(a *app, name string) *matrixScreen {
-	return &matrixScreen{app: a, name: name, title: name, folded: true, pinned: map[cube.ID]bool{}, marked: map[cube.ID]bool{}}
+	return &matrixScreen{
+		app: a, name: name, title: name, folded: true, pinned: map[cube.ID]bool{}, marked: map[cube.ID]bool{}, markedTests: map[string]bool{},
+	}
 }
 
-func (s *matrixScreen) crumb() string { return s.title }
+func (s *matrixScreen) crumb() string {
+	if s.level == wholeMatrix && isNarrowed(s.m) {
+		return fmt.Sprintf("%s on %d/%d tests", s.title, len(s.m.Tests), s.m.AllTests)
+	}
+	return s.title
+}
 
 func (s *matrixScreen) shown() *query.Matrix { return s.m }
 
@@ -99,13 +108,11 @@ func (s *matrixScreen) request() action.MatrixRequest {
 	return req
 }
 
-func (s *matrixScreen) command() (string, action.Flags) {
-	req := s.request()
-	return "matrix", req.Flags().With("--test", req.Tests...).With("--system", req.Systems...).If(req.Clusters, "--clusters").If(req.Differing, "--differ")
-}
+func (s *matrixScreen) command() (string, action.Flags) { return "matrix", s.request().Flags() }
 
-func (s *matrixScreen) content() tableQuery {
-	req := s.request()
+func (s *matrixScreen) content() tableQuery { return s.gridQuery(s.request()) }
+
+func (s *matrixScreen) gridQuery(req action.MatrixRequest) tableQuery {
 	return func(ctx context.Context) (action.Table, error) {
 		grids, err := s.session.Grids(ctx, req)
 		if err != nil {
@@ -196,6 +203,7 @@ func (s *matrixScreen) reshape(change func()) bool {
 	y, x := s.cursor()
 	change()
 	s.m = s.matrix(s.name)
+	s.notes = s.m.Notebook()
 	groups, found := s.groups()
 	s.columns = append(s.oracleColumns(), groups...)
 	s.chooseRows(groups)
@@ -265,80 +273,4 @@ func (s *matrixScreen) sortColumns(columns []column) {
 		}
 		return cmp.Compare(m.Systems[a.systems[0]].Label, m.Systems[b.systems[0]].Label)
 	})
-}
-
-// compared sets the baseline, and returns one system of each behaviour among
-// which a row must differ to count as telling.
-func (s *matrixScreen) compared(groups []column) (systems []int) {
-	m := s.m
-	seen := map[int]bool{0: true}
-	include := func(system int) {
-		if !seen[m.ClusterOf(system)] {
-			systems, seen[m.ClusterOf(system)] = append(systems, system), true
-		}
-	}
-	if s.level != comparison && len(m.Clusters) > 0 {
-		if s.baseline = m.Clusters[0].Systems[0]; s.level != wholeMatrix {
-			include(s.baseline)
-		}
-	}
-	for _, c := range groups {
-		include(c.systems[0])
-	}
-	switch {
-	case s.level == comparison && len(systems) > 0:
-		s.baseline = systems[0]
-	case s.level > comparison && len(systems) == 1:
-		// Inside the largest cluster, the others are what it differs from.
-		for _, c := range m.Clusters {
-			include(c.Systems[0])
-		}
-	}
-	return systems
-}
-
-func (s *matrixScreen) chooseRows(groups []column) {
-	m := s.m
-	s.baseline = -1
-	compared := s.compared(groups)
-	matches := action.Matcher(s.rowFilter)
-	s.rows, s.telling, s.tellingTests, s.hasNames = nil, 0, 0, false
-	s.context = map[int]bool{}
-	lastTest, stateful := -1, len(m.Interface().Operations) != 1
-	leadsToDifference := func(row int) bool {
-		for _, end := m.RowsOf(m.Rows[row].Test); row < end; row++ {
-			if m.Differs(row, compared) {
-				return true
-			}
-		}
-		return false
-	}
-	for i, row := range m.Rows {
-		test := m.Tests[row.Test]
-		differs := m.Differs(i, compared)
-		if differs {
-			if s.telling++; row.Test != lastTest {
-				s.tellingTests, lastTest = s.tellingTests+1, row.Test
-			}
-		}
-		if s.differing && !differs && stateful && leadsToDifference(i) {
-			s.context[i] = true
-		}
-		if !differs && (s.differing && !s.context[i] || len(test.Calls) > 1 && s.routine(i, compared)) ||
-			row.Ignored || s.tests != nil && !s.tests(test) || s.rowFilter != "" && !matches(row.Call) && !matches(test.Name) {
-			continue
-		}
-		s.rows, s.hasNames = append(s.rows, i), s.hasNames || len(test.Calls) > 1
-	}
-	if s.rowOrder != nil {
-		slices.SortStableFunc(s.rows, s.rowOrder)
-	}
-}
-
-// routine reports whether a row only makes an instance, as it should, from no arguments.
-func (s *matrixScreen) routine(row int, compared []int) bool {
-	r := s.m.Rows[row]
-	return r.Creates() && r.Call[len(r.Call)-2:] == "()" &&
-		!slices.ContainsFunc(s.m.Oracles, func(o *query.Oracle) bool { return o.Expected[row] != nil }) &&
-		(len(compared) == 0 || s.m.Output(row, compared[0]).Text == value.Instance)
 }

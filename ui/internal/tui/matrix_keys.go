@@ -80,6 +80,7 @@ func (s *matrixScreen) typed(msg tea.Msg) bool {
 func (s *matrixScreen) drill(to level, title string, columns ...column) {
 	next := newMatrix(s.app, s.name)
 	next.level, next.title, next.only, next.rowFilter, next.tests = to, title, map[cube.ID]bool{}, s.rowFilter, s.tests
+	next.markedTests = s.markedTests
 	next.folded, next.differing = s.folded && to == comparison, s.differing || to == comparison
 	for _, c := range columns {
 		for _, system := range c.systems {

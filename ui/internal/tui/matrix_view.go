@@ -45,12 +45,15 @@ func (s *matrixScreen) table() draw.Table {
 		frozen = len(s.columns)
 	}
 	return draw.Table{
-		Rows: len(s.rows), Columns: labels + len(s.columns), Labels: labels, Frozen: labels + frozen, HeaderLines: 2,
+		Rows: len(s.rows), Columns: labels + len(s.columns), Labels: labels, Frozen: labels + frozen, HeaderLines: s.headingLines(),
 		Header: func(x, line int) draw.Cell {
-			if x < labels {
-				return draw.Cell{Text: []string{"", "test", "", "call"}[(x+2-labels)*2+line], Paint: s.pen.Dim}
+			switch {
+			case x >= labels:
+				return s.heading(s.columns[x-labels], line)
+			case line < s.headingLines()-1:
+				return draw.Cell{}
 			}
-			return s.heading(s.columns[x-labels], line)
+			return draw.Cell{Text: []string{"test", "call"}[x+2-labels], Paint: s.pen.Dim}
 		},
 		At: func(y, x int) draw.Cell {
 			switch {
@@ -76,17 +79,19 @@ func (s *matrixScreen) table() draw.Table {
 }
 
 func (s *matrixScreen) transposedTable() draw.Table {
+	labels := s.headingLines()
 	return draw.Table{
-		Rows: len(s.columns), Columns: 2 + len(s.rows), Labels: 2, Frozen: 2, HeaderLines: 1,
+		Rows: len(s.columns), Columns: labels + len(s.rows), Labels: labels, Frozen: labels, HeaderLines: 1,
 		Header: func(x, _ int) draw.Cell {
-			if x < 2 {
+			if x < labels {
 				return draw.Cell{}
 			}
-			return draw.Cell{Text: shortCall(s.m.Rows[s.rows[x-2]].Call, 16), Right: true}
+			row := s.m.Rows[s.rows[x-labels]]
+			return draw.Cell{Text: s.testMark(row.Test) + shortCall(row.Call, 16), Right: true}
 		},
 		At: func(y, x int) draw.Cell {
-			if x >= 2 {
-				return s.cell(s.rows[x-2], s.columns[y])
+			if x >= labels {
+				return s.cell(s.rows[x-labels], s.columns[y])
 			}
 			cell := s.heading(s.columns[y], x)
 			cell.Right = false
@@ -120,12 +125,26 @@ func (s *matrixScreen) callLabel(y int) draw.Cell {
 	case below:
 		bracket = "╭ "
 	}
-	room := s.grid.MaxWidth(s.grid.Labels-1, s.width) - len([]rune(bracket))
-	call := shortCall(row.Call, room)
+	mark, tag := s.testMark(row.Test), ""
+	room := s.grid.MaxWidth(s.grid.Labels-1, s.width) - len([]rune(mark+bracket))
+	if notes := s.notes.Tests[row.Test]; notes != nil && !joined(y-1) {
+		tag = " " + s.pen.Cut(noteTag(notes), room/2)
+	}
+	call := shortCall(row.Call, room-s.pen.StringWidth(tag))
+	if tag != "" {
+		call = s.pen.Cut(call, room-s.pen.StringWidth(tag))
+	}
 	if s.context[s.rows[y]] {
 		call = s.pen.Dim.On(call)
 	}
-	return draw.Cell{Text: s.pen.Border.On(bracket) + call, Own: true}
+	return draw.Cell{Text: s.pen.Accent.On(mark) + s.pen.Border.On(bracket) + call + s.pen.Accent.On(tag), Own: true}
+}
+
+func (s *matrixScreen) testMark(test int) string {
+	if s.markedTests[s.m.Tests[test].Name] {
+		return "● "
+	}
+	return ""
 }
 
 func (s *matrixScreen) testLabel(y int) draw.Cell {
@@ -161,6 +180,9 @@ func (s *matrixScreen) columnName(c column) string {
 }
 
 func (s *matrixScreen) heading(c column, line int) draw.Cell {
+	if line == 2 {
+		return draw.Cell{Text: noteTag(s.columnNotes(c)), Paint: s.pen.Accent, Right: true}
+	}
 	cell := draw.Cell{Right: true}
 	if c.oracle != nil {
 		cell.Text, cell.Paint = show.Text(c.oracle.Name), s.pen.Dim
@@ -275,6 +297,8 @@ func (s *matrixScreen) gridView(width, height int) []string {
 		advice = "No system matches the filter. Press * and empty it."
 	case len(s.rows) == 0 && s.rowFilter != "":
 		advice = "No row matches the filter. Press & and empty it."
+	case ignoredRows(s.m) == len(s.m.Rows):
+		advice = "The equality ignores every row. Press % to change it."
 	case len(s.rows) == 0:
 		advice = "These columns agree on every row. Press d to see all rows."
 	default:
@@ -282,28 +306,4 @@ func (s *matrixScreen) gridView(width, height int) []string {
 	}
 	lines[min(len(lines)-1, s.grid.HeaderLines+s.grid.Rows+1)] = s.pen.Left(" "+advice, width)
 	return lines
-}
-
-func (s *matrixScreen) status() (about, place string) {
-	m := s.m
-	parts := []string{fmt.Sprintf("%d of %s tell clusters apart", s.telling, show.Count(len(m.Rows), "row"))}
-	switch {
-	case s.level == comparison:
-		parts[0] = fmt.Sprintf("they differ on %s in %s", show.Count(s.telling, "call"), show.Count(s.tellingTests, "test"))
-	case s.level > comparison && s.columnFilter == "" && s.baseline >= 0 && !s.only[m.Systems[s.baseline].ID]:
-		parts[0] = fmt.Sprintf("differs from C1 on %d of %s", s.telling, show.Count(len(m.Rows), "row"))
-	}
-	if s.differing && s.level != comparison {
-		parts[0] += s.pen.Accent.On(" (only these)")
-	}
-	parts = append(parts, tallyText(s.pen, m.Tally(m.Oracle(s.oracle))))
-	for _, filter := range []struct{ key, text string }{{"&", s.rowFilter}, {"*", s.columnFilter}} {
-		if filter.text != "" {
-			parts = append(parts, s.pen.Accent.On(filter.key+" "+show.Text(filter.text)))
-		}
-	}
-	if n := m.Missing(); n > 0 {
-		parts = append(parts, s.pen.Warn.On(fmt.Sprintf("r runs %d missing", n)))
-	}
-	return strings.Join(parts, " · "), gridPlace(&s.grid)
 }

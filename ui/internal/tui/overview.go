@@ -21,6 +21,9 @@ type overview struct {
 	all, rows []query.Summary
 	filter    string
 	order     func(a, b query.Summary) int
+	// notes are those of noted, the matrix last previewed.
+	noted *query.Matrix
+	notes query.Notebook
 }
 
 func newOverview(a *app) *overview { return &overview{app: a} }
@@ -77,6 +80,9 @@ func (s *overview) cell(row, column int) draw.Cell {
 	a := s.rows[row]
 	switch column {
 	case 0:
+		if isNarrowed(a.Matrix) {
+			return draw.Cell{Text: show.Start(a.Name, 80) + " (narrowed)"}
+		}
 		return draw.Cell{Text: show.Start(a.Name, 80)}
 	case 4:
 		return draw.Cell{Text: fmt.Sprintf("%.0f%%", 100*a.Disagreement), Right: true}
@@ -140,6 +146,9 @@ func (s *overview) view(width, height int) []string {
 // preview lists an abstraction's interface and its clusters.
 func (s *overview) preview(a query.Summary, width, height int) []string {
 	lines := []string{" " + s.pen.Dim.On(show.Text(interfaceText(a.Matrix))), ""}
+	if s.noted != a.Matrix {
+		s.noted, s.notes = a.Matrix, a.Notebook()
+	}
 	for i, c := range a.Clusters {
 		if len(lines) == height-1 && i < len(a.Clusters)-1 {
 			return append(lines, s.pen.Dim.On(fmt.Sprintf(" and %d more", len(a.Clusters)-i)))
@@ -148,9 +157,13 @@ func (s *overview) preview(a query.Summary, width, height int) []string {
 		for _, system := range c.Systems[:min(len(c.Systems), width/4)] {
 			labels = append(labels, a.Systems[system].Label)
 		}
+		tag := noteTag(s.notes.Clusters[c.Number])
+		if tag != "" {
+			tag += " · "
+		}
 		score, style := scoreText(s.pen, a.Score(a.Oracle(s.oracle), c.Systems[0]))
 		lines = append(lines, " "+s.pen.Bold.On(s.pen.Left(clusterName(c.Number, len(c.Systems)), 9))+style.On(s.pen.Left(score, 10))+
-			show.Start(strings.Join(labels, ", "), width))
+			s.pen.Accent.On(tag)+show.Start(strings.Join(labels, ", "), width))
 	}
 	return lines
 }

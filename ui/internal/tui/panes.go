@@ -179,9 +179,9 @@ func (s *matrixScreen) previews(width, height int) []string {
 		return s.pen.Panes(height, draw.Pane{Title: "source", Width: width})
 	}
 	left := first.sourceWidth(width, width/2)
-	source := s.panes.pane(s.pen, 0, first.systemTitle(), first.listing(left), left, height)
+	source := s.panes.pane(s.pen, 0, first.systemTitle(), s.annotated(first, left), left, height)
 	if second != nil && s.comparesSources() {
-		return s.pen.Panes(height, source, s.panes.pane(s.pen, 1, second.systemTitle(), second.listing(width-left-1), width-left-1, height))
+		return s.pen.Panes(height, source, s.panes.pane(s.pen, 1, second.systemTitle(), s.annotated(second, width-left-1), width-left-1, height))
 	}
 	return s.pen.Panes(height, source, s.sheetPane(first, width-left-1, height))
 }
@@ -198,6 +198,9 @@ func (s *matrixScreen) sheetPane(c *loadedCell, width, height int) draw.Pane {
 	grid := draw.Grid{Row: y, Column: 3 + len(c.Sheet[y].Arguments), Blurred: true} // the inputs matter most
 	grid.Show(c.table(s.pen, nil, s.oracle))
 	details := c.details(s.pen, s.oracle, y, width, paneLines)
+	if c.version == s.version {
+		details = append(noteLines(s.pen, width, s.notes.Tests[c.test]), details...)
+	}
 	lines := grid.View(s.pen, width, min(len(c.Sheet)+1, max(3, height-1-min(len(details), height/3))))
 	return s.panes.pane(s.pen, 1, c.m.Tests[c.test].Name, append(lines, details...), width, height)
 }

@@ -96,7 +96,7 @@ var legend = [][2]string{
 	{"! ⧗ ↯ ⊘", "exception, timeout, crash, compile error"},
 	{"… »", "missing (not run yet), skipped (after three timeouts)"},
 	{"◇ ✎", "an instance under test; an argument that the call changed"},
-	{"● ⚑", "a marked column; a pinned one"},
+	{"● ⚑ ¶", "a marked column or test; a pinned column; a note, which the panes show"},
 	{"█ ░ ·", "in a bar: pass, fail, neither"},
 	{"disagree", "the chance that two systems drawn at random are in different clusters"},
 	{"equality", "structural: 2 equals 2.0, a tuple is no list, exceptions compare by type"},

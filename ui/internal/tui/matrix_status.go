@@ -1,0 +1,41 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"srmlab/ui/internal/show"
+)
+
+func (s *matrixScreen) status() (about, place string) {
+	m := s.m
+	parts := []string{fmt.Sprintf("%d of %s tell clusters apart", s.telling, show.Count(len(m.Rows), "row"))}
+	switch {
+	case s.level == comparison:
+		parts[0] = fmt.Sprintf("they differ on %s in %s", show.Count(s.telling, "call"), show.Count(s.tellingTests, "test"))
+	case s.level > comparison && s.columnFilter == "" && s.baseline >= 0 && !s.only[m.Systems[s.baseline].ID]:
+		parts[0] = fmt.Sprintf("differs from C1 on %d of %s", s.telling, show.Count(len(m.Rows), "row"))
+	}
+	if s.differing && s.level != comparison {
+		parts[0] += s.pen.Accent.On(" (only these)")
+	}
+	if n := ignoredRows(m); n > 0 {
+		parts = append(parts, s.pen.Accent.On(fmt.Sprint(n, " ignored")))
+	}
+	if n := len(s.chosenTests()); n > 0 {
+		parts = slices.Insert(parts, 0, s.pen.Accent.On("w reclusters on "+show.Count(n, "marked test")))
+	} else if isNarrowed(m) {
+		parts = slices.Insert(parts, 0, s.pen.Accent.On(fmt.Sprintf("on %d of %d tests, w for all", len(m.Tests), m.AllTests)))
+	}
+	parts = append(parts, tallyText(s.pen, m.Tally(m.Oracle(s.oracle))))
+	for _, filter := range []struct{ key, text string }{{"&", s.rowFilter}, {"*", s.columnFilter}} {
+		if filter.text != "" {
+			parts = append(parts, s.pen.Accent.On(filter.key+" "+show.Text(filter.text)))
+		}
+	}
+	if n := m.Missing(); n > 0 {
+		parts = append(parts, s.pen.Warn.On(fmt.Sprintf("r runs %d missing", n)))
+	}
+	return strings.Join(parts, " · "), gridPlace(&s.grid)
+}
