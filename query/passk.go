@@ -35,12 +35,14 @@ type Estimate struct {
 	Abstractions, Total, Unfinished int
 	// Samples and Passed count within the abstractions in the average.
 	Samples, Passed int
+	// Each has the estimate of every abstraction in the average, by its name.
+	Each map[string]float64
 }
 
 // Estimates returns pass@k for each value of a tag and each k. Duplicate samples
 // count, and so do those that do not compile.
 func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate) {
-	groups, names := map[string][]map[Verdict]int{}, map[string]bool{}
+	groups, within, names := map[string][]map[Verdict]int{}, map[string][]string{}, map[string]bool{}
 	for _, m := range matrices {
 		names[m.Name] = true
 		tallies := map[string]map[Verdict]int{}
@@ -52,7 +54,7 @@ func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate
 			group := m.GroupOf(system, Dimension(tag), oracle)
 			if tallies[group] == nil {
 				tallies[group] = map[Verdict]int{}
-				groups[group] = append(groups[group], tallies[group])
+				groups[group], within[group] = append(groups[group], tallies[group]), append(within[group], m.Name)
 			}
 			tallies[group][verdict]++
 		}
@@ -63,6 +65,12 @@ func Estimates(matrices []*Matrix, oracle, tag string, ks []int) (all []Estimate
 	for _, group := range slices.SortedFunc(maps.Keys(groups), cmp.Compare) {
 		for _, k := range ks {
 			e := average(groups[group], k)
+			e.Each = make(map[string]float64, e.Abstractions)
+			for i, name := range within[group] {
+				if one := average(groups[group][i:i+1], k); one.Abstractions > 0 {
+					e.Each[name] = one.Value
+				}
+			}
 			if e.Group, e.Total = group, len(names); tag == string(ByAbstraction) {
 				e.Total = 1
 			}

@@ -137,6 +137,10 @@ func readRecords(raw io.Reader) (records []record, err error) {
 	if err != nil {
 		return nil, err
 	}
+	return splitRecords(data, separator)
+}
+
+func splitRecords(data []byte, separator rune) (records []record, err error) {
 	collect := func(r record) error {
 		records = append(records, r)
 		return nil
