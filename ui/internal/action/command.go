@@ -54,7 +54,12 @@ func (s *Session) Command(name string, flags Flags) string {
 	if source == "" && len(s.sources) == 1 && !s.Unsaved() {
 		source = s.sources[0]
 	}
-	words := append([]string{cmp.Or(source, "CUBE")}, flags...)
+	return CommandOn(cmp.Or(source, "CUBE"), name, flags)
+}
+
+// CommandOn spells a command on any source.
+func CommandOn(source, name string, flags Flags) string {
+	words := append([]string{source}, flags...)
 	for i, word := range words {
 		if !plainWord.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

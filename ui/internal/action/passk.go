@@ -1,18 +1,17 @@
 package action
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
+	"math"
 	"slices"
+	"strings"
 
-	"srmlab/cube"
-	"srmlab/cube/format"
-	"srmlab/cube/value"
 	"srmlab/query"
+	"srmlab/query/stats"
+	"srmlab/ui/internal/chart"
 )
 
 // Undefined stands in a Table for a figure that does not exist. It is null in JSON.
@@ -28,6 +27,15 @@ type PassKRequest struct {
 	K []int
 	// By is a tag that groups the samples, or language, environment or abstraction.
 	By string
+	// Before is a tag of tests, an oracle or a pattern of tests, and BeforeOracle an
+	// oracle. Either asks for the loss from judging that way to the scope's.
+	Before, BeforeOracle string
+	stats.Confidence
+}
+
+// Flags returns those of the passk command.
+func (req PassKRequest) Flags() Flags {
+	return req.Scope.Flags().numbers("--k", req.K).With("--by", req.By).With("--before", req.Before).With("--before-oracle", req.BeforeOracle)
 }
 
 // Groupings lists what the matrices' samples can be grouped by, a model first.
@@ -54,12 +62,6 @@ func TestTags(matrices []*query.Matrix) []string {
 	return slices.Sorted(maps.Keys(tags))
 }
 
-// Estimates returns pass@k for each group and each k.
-func (s *Session) Estimates(ctx context.Context, req PassKRequest) ([]query.Estimate, error) {
-	estimates, _, err := s.estimates(ctx, req)
-	return estimates, err
-}
-
 func (s *Session) estimates(ctx context.Context, req PassKRequest) (estimates []query.Estimate, all []*query.Matrix, err error) {
 	read := s.Matrices
 	if req.By == string(query.ByEnvironment) && req.Environment == "" {
@@ -79,19 +81,79 @@ func (s *Session) estimates(ctx context.Context, req PassKRequest) (estimates []
 }
 
 // PassK lists a row for each group and each k, and warns of what it left out.
-func (s *Session) PassK(ctx context.Context, req PassKRequest) (t Table, warnings []string, err error) {
-	estimates, all, err := s.estimates(ctx, req)
-	t.Columns = []string{"k", "estimate", "abstractions", "of", "samples", "passed"}
-	if req.By != "" {
-		t.Columns = slices.Insert(t.Columns, 0, req.By)
+func (s *Session) PassK(ctx context.Context, req PassKRequest) (f Figure, err error) {
+	if req.Before != "" || req.BeforeOracle != "" {
+		return s.loss(ctx, req)
 	}
+	estimates, all, err := s.estimates(ctx, req)
+	if err != nil {
+		return f, err
+	}
+	f.Columns = req.columns("k", "estimate", "low", "high", "abstractions", "of", "samples", "passed")
+	var bars []chart.Bar
+	axis := commonK(estimates)
+	for _, e := range estimates {
+		in, err := req.Bootstrap(ctx, slices.Collect(maps.Values(e.Each)))
+		if err != nil {
+			return f, err
+		}
+		if e.Abstractions == 0 {
+			e.Value = math.NaN()
+		}
+		f.add(req.row(e, chance(e.Value), chance(in.Low), chance(in.High), e.Abstractions, e.Total, e.Samples, e.Passed)...)
+		bars = append(bars, bar(req.barName(e, axis, ""), chance(e.Value), in))
+	}
+	f.Charts = []*chart.Chart{chart.OfBars(req.title(axis), axis, bootstrapText(req.Confidence)+" over abstractions", bars)}
+	f.Warnings = req.warnings(estimates, all)
+	return f, nil
+}
+
+func chance(n float64) any { return spelled("%.4f", n) }
+
+func (req PassKRequest) columns(figures ...string) []string {
+	if req.By == "" {
+		return figures
+	}
+	return headed([]string{req.By}, figures...)
+}
+
+func (req PassKRequest) row(e query.Estimate, figures ...any) []any {
+	if req.By == "" {
+		return append([]any{e.K}, figures...)
+	}
+	return append([]any{e.Group, e.K}, figures...)
+}
+
+const anyK = "pass@k"
+
+// commonK names what is estimated.
+func commonK(estimates []query.Estimate) string {
+	if len(estimates) == 0 || slices.ContainsFunc(estimates, func(e query.Estimate) bool { return e.K != estimates[0].K }) {
+		return anyK
+	}
+	return fmt.Sprint("pass@", estimates[0].K)
+}
+
+func (req PassKRequest) barName(e query.Estimate, axis, series string) chart.Name {
+	if axis == anyK {
+		series = strings.TrimSpace(fmt.Sprint("k=", e.K, " ", series))
+	}
+	if req.By == "" {
+		return chart.Name{Label: "all samples", Series: series}
+	}
+	return chart.Name{Label: cmp.Or(e.Group, query.None), Series: series}
+}
+
+func (req PassKRequest) title(axis string) string {
+	if req.By == "" {
+		return "mean " + axis
+	}
+	return "mean " + axis + " by " + req.By
+}
+
+func (req PassKRequest) warnings(estimates []query.Estimate, all []*query.Matrix) (warnings []string) {
 	unfinished := 0
 	for _, e := range estimates {
-		row := []any{e.Group, e.K, e.Value, e.Abstractions, e.Total, e.Samples, e.Passed}
-		if e.Abstractions == 0 {
-			row[2] = Undefined{}
-		}
-		t.add(row[len(row)-len(t.Columns):]...)
 		unfinished = max(unfinished, e.Unfinished)
 	}
 	if unfinished > 0 {
@@ -107,7 +169,7 @@ func (s *Session) PassK(ctx context.Context, req PassKRequest) (t Table, warning
 	if delete(models, ""); len(models) > 1 && req.By != "model" {
 		warnings = append(warnings, fmt.Sprintf("the samples of %d models are pooled; --by model keeps them apart", len(models)))
 	}
-	return t, warnings, err
+	return warnings
 }
 
 func otherEnvironments(m *query.Matrix) string {
@@ -115,82 +177,4 @@ func otherEnvironments(m *query.Matrix) string {
 		return ""
 	}
 	return fmt.Sprintf(" in the environment %s (--environment chooses among %s)", m.Environment, some(m.Environments))
-}
-
-// holdsResults reports whether a file starts with a line of results.
-func holdsResults(path string) bool {
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	var first struct{ Passed *bool }
-	return json.NewDecoder(f).Decode(&first) == nil && first.Passed != nil
-}
-
-// result is a line of human-eval's _results.jsonl, with the system's name and position besides.
-type result struct {
-	TaskID     string `json:"task_id"`
-	Completion string `json:"completion"`
-	Result     string `json:"result"`
-	Passed     bool   `json:"passed"`
-	System     string `json:"system"`
-	Sample     int    `json:"sample"`
-}
-
-func (s *Session) writeResults(tx *cube.Tx, sc Scope, path string) (rows int, err error) {
-	all, err := s.matrices(tx, sc)
-	if err != nil {
-		return 0, err
-	}
-	var out bytes.Buffer
-	lines := json.NewEncoder(&out)
-	lines.SetEscapeHTML(false)
-	for _, m := range all {
-		ids := make([]cube.ID, len(m.Systems))
-		for i, s := range m.Systems {
-			ids[i] = s.ID
-		}
-		completions, sources, oracle := tx.Completions(ids...), tx.Sources(ids...), m.Oracle(sc.oracle())
-		for i, s := range m.Systems {
-			if s.Sample == cube.NoSample {
-				continue
-			}
-			completion, given := completions[s.ID]
-			// A system from a source file is its own completion.
-			if !given && format.LanguageOf(s.Name) != "" {
-				completion = sources[s.Digest]
-			}
-			text := resultText(m, oracle, i)
-			if text == string(query.Incomplete) && s.Digest != "" {
-				return 0, fmt.Errorf("%s of %s has not finished running%s, so it has no result yet", s.Name, m.Name, otherEnvironments(m))
-			}
-			if err := lines.Encode(result{m.Name, completion, text, text == "passed", s.Name, s.Sample}); err != nil {
-				return 0, err
-			}
-			rows++
-		}
-	}
-	return rows, os.WriteFile(path, out.Bytes(), 0o666)
-}
-
-// resultText words a verdict as human-eval does, by the first row that fails.
-func resultText(m *query.Matrix, oracle *query.Oracle, system int) string {
-	for row := range m.Rows {
-		if m.Check(oracle, row, system) != query.Fail {
-			continue
-		}
-		switch o := m.Output(row, system); o.Outcome {
-		case value.Timeout:
-			return "timed out"
-		case value.Returned:
-			return fmt.Sprintf("failed: %s returned %.200s", m.Rows[row].Call, o.Text)
-		default:
-			return fmt.Sprintf("failed: %.200s", o.Text)
-		}
-	}
-	if verdict := m.Score(oracle, system).Verdict; verdict != query.Pass {
-		return string(verdict)
-	}
-	return "passed"
 }

@@ -36,8 +36,8 @@ const (
 type Chart struct {
 	// Title says what is shown, and Axis what the scale measures.
 	Title, Axis string
+	Kind        Kind
 
-	kind  Kind
 	rows  []row
 	scale scale
 	// legend explains the marks, and omitted counts the rows beyond the limit.
@@ -80,7 +80,7 @@ func (b Bar) defined() bool { return !math.IsNaN(b.Value) && !math.IsInf(b.Value
 func (b Bar) spans() bool { return b.High > b.Low }
 
 func newChart(kind Kind, title, axis string, rows, limit int) *Chart {
-	return &Chart{Title: title, Axis: axis, kind: kind, omitted: max(0, rows-limit)}
+	return &Chart{Title: title, Axis: axis, Kind: kind, omitted: max(0, rows-limit)}
 }
 
 func (c *Chart) add(r row) {

@@ -46,7 +46,7 @@ func (c *Chart) SVG() string {
 		labels, series, texts = max(labels, extent(r.Label, longestLabel)), max(series, extent(r.Series, longestLabel)), max(texts, extent(r.Text, longestLabel))
 	}
 	step := rowHeight
-	if c.kind == Histogram {
+	if c.Kind == Histogram {
 		step, labels, series, texts = histogramHeight, max(labels, series, texts), letter*float64(len(strconv.Itoa(c.tallest))), 0
 	}
 	v := &canvas{Chart: c, left: margin + labels + min(series, 10) + series + 10}
@@ -66,7 +66,7 @@ func (c *Chart) SVG() string {
 	}
 	for i, r := range c.rows {
 		y := top + step*float64(i)
-		if c.kind == Histogram {
+		if c.Kind == Histogram {
 			v.histogram(r, y)
 			continue
 		}
@@ -122,7 +122,7 @@ func (v *canvas) mark(r row, y float64) (end float64) {
 	switch {
 	case !r.defined():
 		return v.left
-	case v.kind == Box:
+	case v.Kind == Box:
 		v.block(r, v.x(r.q25), v.x(r.q75), y-8, 16, fmt.Sprintf(` fill-opacity="0.4" stroke="%s"`, r.colour()))
 		v.whisker(r.q25, r.Low, y)
 		v.whisker(r.q75, r.High, y)

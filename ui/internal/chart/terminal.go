@@ -37,11 +37,11 @@ func (c *Chart) Lines(pen *draw.Pen, width, height int) (p Picture) {
 	for _, r := range c.rows {
 		t.labels, t.series, texts = max(t.labels, measure(r.Label)), max(t.series, measure(r.Series)), max(texts, measure(r.Text))
 	}
-	if t.series = min(t.series, width/5); c.kind == Histogram {
+	if t.series = min(t.series, width/5); c.Kind == Histogram {
 		t.labels, t.series, texts = max(t.labels, texts), len(strconv.Itoa(c.tallest)), 0
 	}
 	t.labels = min(t.labels, width*2/5-t.series)
-	if t.plot = max(4, width-t.gutter()-min(texts, width/4)-3); c.kind == Histogram && t.plot >= c.bins {
+	if t.plot = max(4, width-t.gutter()-min(texts, width/4)-3); c.Kind == Histogram && t.plot >= c.bins {
 		t.plot = min(t.plot/c.bins, 12) * c.bins
 	}
 	p.Title, p.Axis = []string{pen.Bold.On(pen.Cut(show.Start(c.Title, width), width))}, t.axis(width)
@@ -49,11 +49,11 @@ func (c *Chart) Lines(pen *draw.Pen, width, height int) (p Picture) {
 	for i, r := range c.rows {
 		label, series, text := t.name(c.label(i), t.labels), t.name(r.Series, t.series), " "+show.Start(r.Text, width)
 		switch {
-		case c.kind == Histogram:
+		case c.Kind == Histogram:
 			p.Body = append(p.Body, t.histogram(r, max(2, min(room, 10)))...)
 		case !r.defined():
 			p.Body = append(p.Body, t.line(label, series, pen.Dim.On(text)))
-		case c.kind == Box:
+		case c.Kind == Box:
 			top, middle, bottom := t.box(r, room >= 3)
 			if room >= 3 {
 				p.Body = append(p.Body, t.line("", "", top), t.line(label, series, middle+text), t.line("", "", bottom))
@@ -66,7 +66,7 @@ func (c *Chart) Lines(pen *draw.Pen, width, height int) (p Picture) {
 			p.Body = append(p.Body, t.line(label, series, t.bar(r)+text))
 		}
 	}
-	if c.kind == Bars && c.legend != "" && room < 2 {
+	if c.Kind == Bars && c.legend != "" && room < 2 {
 		p.Axis = slices.Delete(p.Axis, 2, 3) // no whisker is drawn
 	}
 	for i, line := range p.Body {

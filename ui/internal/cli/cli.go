@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
-	"srmlab/cube"
 	"srmlab/cube/value"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
@@ -97,7 +95,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 	parser := kong.Must(&commands{}, kong.Name("srmlab"), kong.Writers(stdout, stderr), kong.Exit(func(n int) { panic(exit(n)) }),
 		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+
 			"SRC is a cube (NAME.srh) or anything that import takes, which is then read without being changed."),
-		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": version(), "equality": value.RuleOptions})
+		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": action.Version(), "equality": value.RuleOptions})
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
@@ -120,12 +118,4 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 		e.tell("srmlab: %v", err)
 	}
 	return exitError
-}
-
-func version() string {
-	v := "0.1.0-dev"
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		v = info.Main.Version[1:]
-	}
-	return fmt.Sprintf("srmlab %s (cube format %d)", v, cube.FormatVersion())
 }

@@ -27,25 +27,6 @@ func (f passkFlags) check() error {
 	return nil
 }
 
-type passkCommand struct {
-	listing
-	passkFlags
-}
-
-func (c passkCommand) Run(e *env) error {
-	if err := c.check(); err != nil {
-		return err
-	}
-	return e.with(c.Src, action.Read, func(s *action.Session) error {
-		t, warnings, err := s.PassK(e, action.PassKRequest{Scope: c.scope(c.Oracle), K: c.K, By: c.By})
-		if err != nil {
-			return err
-		}
-		e.warn(warnings)
-		return c.print(e, t)
-	})
-}
-
 type evalCommand struct {
 	Path []string `arg:"" help:"Completions: HumanEval or EvalPlus samples, or MultiPL-E files and folders. Anything else importable works too."`
 	Cube string   `placeholder:"FILE" help:"The cube to create or grow. By default it is named after the first PATH, in the working folder."`
@@ -108,12 +89,12 @@ func (c evalCommand) estimates(e *env, s *action.Session) (all action.Table, err
 		sets = []string{""}
 	}
 	for _, req.Tests = range sets {
-		t, warnings, err := s.PassK(e, req)
+		t, err := s.PassK(e, req)
 		if err != nil {
 			return all, err
 		}
-		if e.warn(warnings); req.Tests == "" {
-			return t, nil
+		if e.warn(t.Warnings); req.Tests == "" {
+			return t.Table, nil
 		}
 		all.Columns = append([]string{"tests"}, t.Columns...)
 		for _, row := range t.Rows {

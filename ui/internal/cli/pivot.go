@@ -36,6 +36,7 @@ type pivotCommand struct {
 	Rows []query.Dimension `placeholder:"D,..." help:"Dimensions, the outermost first: abstraction, system, test, repetition, environment, cluster, language, verdict, origin, test-tag, or a tag such as model."`
 	Cols []query.Dimension `placeholder:"D,..." help:"Others of them."`
 	sliceFlags
+	chartFlag
 	Test    string `placeholder:"NAME" help:"Short for --where test=NAME."`
 	System  string `placeholder:"NAME" help:"Short for --where system=NAME."`
 	Sort    string `placeholder:"BY" help:"Order the rows by name or, from the largest down, by total or by the column with this title."`
@@ -69,7 +70,7 @@ func (c pivotCommand) Run(e *env, parsed *kong.Context) error {
 		return err
 	}
 	for _, given := range parsed.Path {
-		if f := given.Flag; c.View != "" && f != nil && !given.Resolved && !slices.Contains([]string{"view", "format", "output"}, f.Name) {
+		if f := given.Flag; c.View != "" && f != nil && !given.Resolved && !slices.Contains([]string{"view", "format", "output", "chart"}, f.Name) {
 			return usageError{fmt.Errorf("--view leaves no choice of --%s; srmlab views prints its command, which can be changed", f.Name)}
 		}
 	}
@@ -92,6 +93,9 @@ func (c pivotCommand) Run(e *env, parsed *kong.Context) error {
 			return err
 		case len(folded.Rows) == 0:
 			e.warn([]string{"no cell is in this slice, or none has this measure"})
+		}
+		if c.draws(c.formatFlag) {
+			return c.presentPivot(e, c.formatFlag, folded)
 		}
 		if c.Format == "json" {
 			return c.print(e, folded.List())

@@ -50,14 +50,14 @@ func lettered(choices []binding) []binding {
 	return choices
 }
 
-// chooseDimension offers those of the pivot's cube, after any other choices.
-func (s *pivotScreen) chooseDimension(title string, chosen func(query.Dimension), others ...binding) {
+// chooseDimension offers those of the cube, after any other choices.
+func (a *app) chooseDimension(title string, chosen func(query.Dimension), others ...binding) {
 	keys := map[query.Dimension]string{query.ByTestTag: "T"}
 	var choices []binding
-	for _, d := range query.Dimensions(s.matrices) {
+	for _, d := range query.Dimensions(a.matrices) {
 		choices = append(choices, binding{keys[d], "", string(d), func() { chosen(d) }})
 	}
-	s.offer(title, lettered(append(choices, others...))...)
+	a.offer(title, lettered(append(choices, others...))...)
 }
 
 func without(axis []query.Dimension, d query.Dimension) []query.Dimension {
@@ -168,16 +168,20 @@ func (s *pivotScreen) chooseMember(d query.Dimension, members []query.Heading) {
 }
 
 func (s *pivotScreen) chooseMeasure() {
-	set := func(m query.Measure) func() { return func() { s.request.Measure = m } }
+	s.offerMeasures(&s.request.Measure, &s.request.Aggregate, s.measurements)
+}
+
+func (a *app) offerMeasures(measure *query.Measure, aggregate *query.Aggregate, imported []string) {
+	set := func(m query.Measure) func() { return func() { *measure = m } }
 	choices := []binding{
 		{"r", "", "pass rate", set(query.PassRate)},
 		{"1", "", "pass@1", set("pass@1")},
 		{"p", "", "pass@k, for another k", func() {
-			s.ask(&prompt{label: "k", submit: func(text string) {
+			a.ask(&prompt{label: "k", submit: func(text string) {
 				if m := query.Measure("pass@" + text); m.K() == 0 {
-					s.fail("%s is not a whole number from 1", text)
+					a.fail("%s is not a whole number from 1", text)
 				} else {
-					s.prompt, s.request.Measure = nil, m
+					a.prompt, *measure = nil, m
 				}
 			}}, "")
 		}},
@@ -187,24 +191,24 @@ func (s *pivotScreen) chooseMeasure() {
 		{"u", "", "outcomes, counted", set(query.Outcomes)},
 		{"e", "", "one outcome, such as exception", func() {
 			outcomes := query.OutcomeMeasures()
-			s.chooseName("Outcome", action.Names(outcomes), func(at int) { set(outcomes[at])() })
+			a.chooseName("Outcome", action.Names(outcomes), func(at int) { set(outcomes[at])() })
 		}},
 		{"f", "", "flaky tests", set(query.Flaky)},
 		{"t", "", "time", set("time")},
 		{"m", "", "memory", set("memory")},
 	}
-	if names := s.measurements; len(names) > 0 {
+	if names := imported; len(names) > 0 {
 		choices = append(choices, binding{"i", "", "an imported measurement", func() {
-			s.chooseName("Measurement", names, func(at int) { set(query.Measure(names[at]))() })
+			a.chooseName("Measurement", names, func(at int) { set(query.Measure(names[at]))() })
 		}})
 	}
-	if s.request.Measure.IsReading() {
+	if measure.IsReading() {
 		all := query.Aggregates()
-		choices = append(choices, binding{"a", "", "merge by something other than the " + string(cmp.Or(s.request.Aggregate, all[0])), func() {
-			s.chooseName("Merge by", action.Names(all), func(at int) { s.request.Aggregate = all[at] })
+		choices = append(choices, binding{"a", "", "merge by something other than the " + string(cmp.Or(*aggregate, all[0])), func() {
+			a.chooseName("Merge by", action.Names(all), func(at int) { *aggregate = all[at] })
 		}})
 	}
-	s.offer("Measure", choices...)
+	a.offer("Measure", choices...)
 }
 
 func (s *pivotScreen) sort() {

@@ -192,6 +192,10 @@ func (a *app) showCommand() {
 		return
 	}
 	line := a.session.Command(s.command())
+	if other, ok := s.(interface{ commandSource() string }); ok && other.commandSource() != "" {
+		name, flags := s.command()
+		line = action.CommandOn(other.commandSource(), name, flags)
+	}
 	a.copy(line)
 	a.tell("copied: %s", line)
 }
