@@ -3,12 +3,19 @@ package themes
 
 import (
 	"embed"
-	"encoding/json"
 	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"github.com/alecthomas/chroma/v2/styles"
 )
 
-//go:embed *.json
+//go:embed *.toml
 var files embed.FS
+
+// Mono names the palette that has no colour.
+const Mono = "mono"
 
 // Palette gives a colour, as #rrggbb, to each role on the screen.
 type Palette struct {
@@ -24,13 +31,57 @@ type Palette struct {
 	Syntax string
 }
 
-// Named returns the palette dark or light.
+// Names lists the built-in palettes.
+func Names() []string { return []string{"dark", "light", "colorblind-dark", "colorblind-light", Mono} }
+
+// Named returns a built-in palette.
 func Named(name string) (Palette, error) {
 	p := Palette{Name: name}
-	data, err := files.ReadFile(name + ".json")
-	if err != nil {
-		return p, fmt.Errorf("there is no theme %q; there are dark and light", name)
+	if name == Mono {
+		return p, nil
 	}
-	err = json.Unmarshal(data, &p)
+	data, err := files.ReadFile(name + ".toml")
+	if err != nil {
+		return p, fmt.Errorf("there is no theme %q; there are %s", name, strings.Join(Names(), ", "))
+	}
+	err = toml.Unmarshal(data, &p)
 	return p, err
+}
+
+// Following returns the palette that auto or colorblind stands for on a
+// terminal's background, and false for any other name.
+func Following(name string, light bool) (string, bool) {
+	family, follows := map[string]string{"auto": "", "colorblind": "colorblind-"}[name]
+	switch {
+	case !follows:
+		return name, false
+	case light:
+		return family + "light", true
+	}
+	return family + "dark", true
+}
+
+var hexColour = regexp.MustCompile(`^#([0-9a-f]{3}){1,2}$`)
+
+// Set gives a role, named as in a theme file, a colour or a Chroma style.
+func (p *Palette) Set(role, value string) error {
+	value = strings.ToLower(strings.TrimSpace(value))
+	field := map[string]*string{
+		"background": &p.Background, "text": &p.Text, "dim": &p.Dim, "border": &p.Border, "accent": &p.Accent,
+		"oracle": &p.Oracle, "pass": &p.Pass, "fail": &p.Fail, "warn": &p.Warn, "row": &p.Row, "syntax": &p.Syntax,
+	}[role]
+	switch {
+	case field == nil:
+		return fmt.Errorf("a theme has no %q; it has base, background, text, dim, border, accent, oracle, pass, fail, warn, row and syntax", role)
+	case field == &p.Syntax:
+		if styles.Registry[value] == nil {
+			return fmt.Errorf("there is no syntax style %q; there are %s", value, strings.Join(styles.Names(), ", "))
+		}
+	case !hexColour.MatchString(value):
+		return fmt.Errorf(`%s is %q, which is no colour; write one as "#rrggbb" or "#rgb"`, role, value)
+	case len(value) == len("#rgb"):
+		value = string([]byte{'#', value[1], value[1], value[2], value[2], value[3], value[3]})
+	}
+	*field = value
+	return nil
 }

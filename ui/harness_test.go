@@ -16,18 +16,32 @@ import (
 
 var binaryFolder string
 
+// ownEnvironment is for the go command, whose settings lie under XDG_CONFIG_HOME too.
+var ownEnvironment = os.Environ()
+
 func TestMain(m *testing.M) {
 	var err error
 	if binaryFolder, err = os.MkdirTemp("", "srmlab-test-"); err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(binaryFolder)
+	// The developer's own config, history and colours stay out of the tests.
+	for name, value := range map[string]string{
+		"XDG_CONFIG_HOME": filepath.Join(binaryFolder, "config"), "XDG_STATE_HOME": filepath.Join(binaryFolder, "state"),
+		"SRMLAB_CONFIG": "", "SRMLAB_THEME": "", "NO_COLOR": "",
+	} {
+		if err := os.Setenv(name, value); err != nil {
+			panic(err)
+		}
+	}
 	m.Run()
 }
 
 var build = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(binaryFolder, "srmlab")
-	if out, err := exec.Command("go", "build", "-o", path, "srmlab").CombinedOutput(); err != nil {
+	cmd := exec.Command("go", "build", "-o", path, "srmlab")
+	cmd.Env = ownEnvironment
+	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
 	}
 	return path, nil

@@ -12,6 +12,7 @@ import (
 
 	"srmlab/cube/value"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/config"
 	"srmlab/ui/internal/show"
 )
 
@@ -45,6 +46,7 @@ type commands struct {
 	Add    addCommand     `cmd:"" help:"Add tests, typed as calls, to a cube."`
 	Remove removeCommand  `cmd:"" help:"Take tests or systems out of a matrix."`
 	Export exportCommand  `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
+	Config configCommand  `cmd:"" help:"Say where the config file is, check it, and print a starter."`
 	Doctor doctorCommand  `cmd:"" help:"Say which runtimes were found, how strong the sandbox is, and what to install."`
 }
 
@@ -52,6 +54,9 @@ type commands struct {
 type env struct {
 	context.Context
 	stdout, stderr io.Writer
+	config         config.Config
+	// configFault stops every command but config.
+	configFault error
 }
 
 func (e *env) tell(format string, args ...any) {
@@ -92,21 +97,30 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 			panic(r)
 		}
 	}()
-	parser := kong.Must(&commands{}, kong.Name("srmlab"), kong.Writers(stdout, stderr), kong.Exit(func(n int) { panic(exit(n)) }),
+	e.config, e.configFault = config.Load()
+	fromFile := &defaults{all: e.config.Defaults}
+	parser := kong.Must(&commands{}, kong.Resolvers(kong.ResolverFunc(fromFile.resolve)),
+		kong.Name("srmlab"), kong.Writers(stdout, stderr), kong.Exit(func(n int) { panic(exit(n)) }),
 		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+
 			"SRC is a cube (NAME.srh) or anything that import takes, which is then read without being changed."),
 		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": action.Version(), "equality": value.RuleOptions})
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
+	if e.configFault == nil {
+		e.configFault = fromFile.check(parser.Model)
+	}
 	parsed, err := parser.Parse(args)
-	if err != nil {
+	switch {
+	case e.configFault != nil && (err != nil || parsed.Command() != "config"):
+		err = e.configFault
+	case err != nil:
 		err = usageError{err}
-	} else {
+	default:
 		err = parsed.Run(e)
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
-		e.tell("srmlab: %v; see srmlab --help", usage)
+		e.tell("srmlab: %v%s; see srmlab --help", usage, fromFile.explain(err))
 		return exitUsage
 	}
 	switch {
@@ -115,7 +129,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 	case errors.Is(err, context.Canceled):
 		e.tell("srmlab: interrupted")
 	default:
-		e.tell("srmlab: %v", err)
+		e.tell("srmlab: %v%s", err, fromFile.explain(err))
 	}
 	return exitError
 }

@@ -1,23 +1,44 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
+	"srmlab/cube/value"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/tui"
 )
 
 type openCommand struct {
-	Src   []string `arg:"" optional:"" help:"A cube, or anything importable."`
-	Theme string   `enum:"auto,dark,light" default:"auto" env:"SRMLAB_THEME" help:"One of ${enum}."`
+	Src      []string   `arg:"" optional:"" help:"A cube, or anything importable."`
+	Theme    string     `default:"auto" env:"SRMLAB_THEME" help:"auto, dark, light, colorblind, colorblind-dark, colorblind-light, mono, or the name or path of a theme file."`
+	Mouse    bool       `default:"true" negatable:"" help:"Take clicks and the wheel."`
+	Oracle   string     `placeholder:"NAME" help:"The oracle to start with."`
+	Equality value.Rule `placeholder:"RULE" help:"Options of equality, separated by commas: ${equality}."`
 	executionFlags
 }
 
+func (c openCommand) workbench(e *env) (options tui.Options, err error) {
+	options = tui.Options{Mouse: c.Mouse, NoColor: os.Getenv("NO_COLOR") != "", Keys: e.config.Keys, Oracle: c.Oracle, Equality: c.Equality}
+	if options.Run, err = c.options(); err != nil {
+		return options, err
+	}
+	if options.Theme, options.Themes, err = chooseTheme(e.config, cmp.Or(c.Theme, "auto")); err != nil {
+		return options, err
+	}
+	own, faults := e.config.Themes()
+	options.Themes = append(options.Themes, own...)
+	for _, fault := range faults {
+		options.Warnings = append(options.Warnings, fault.Error())
+	}
+	return options, tui.CheckKeys(options.Keys)
+}
+
 func (c openCommand) Run(e *env) error {
-	options, err := c.options()
+	options, err := c.workbench(e)
 	if err != nil {
 		return err
 	}
@@ -39,8 +60,9 @@ func (c openCommand) Run(e *env) error {
 	if !isTerminal(e.stdout) {
 		return errors.Join(errors.New("the workbench needs a terminal; for text, use a command such as: srmlab matrix SRC"), s.Close())
 	}
-	e.warn(warnings)
-	farewell, err := tui.Run(e, s, tui.Options{Theme: c.Theme, Run: options, Warnings: warnings})
+	options.Warnings = append(warnings, options.Warnings...)
+	e.warn(options.Warnings)
+	farewell, err := tui.Run(e, s, options)
 	if farewell != "" {
 		e.tell("%s", farewell)
 	}

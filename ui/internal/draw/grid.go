@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"image"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -38,6 +39,9 @@ type Grid struct {
 
 	top, left, page int
 	widths          map[int]int
+	// slots are the columns as last drawn, and measured those whose rows in view have been measured for that.
+	slots    []slot
+	measured map[int]bool
 	// Before and After count the columns that were out of view when last drawn.
 	Before, After int
 }
@@ -60,30 +64,6 @@ func (g *Grid) Move(rows, columns int) {
 // Page returns the number of rows in view.
 func (g *Grid) Page() int { return max(1, g.page) }
 
-// Find moves to the next cell that matches, in the given direction and around
-// the end, or else to the next column whose header does.
-func (g *Grid) Find(matches func(string) bool, direction int) bool {
-	cells := g.Rows * g.Columns
-	for step, at := 1, g.Row*g.Columns+g.Column; step <= cells; step++ {
-		next := ((at+direction*step)%cells + cells) % cells
-		row, column := next/g.Columns, next%g.Columns
-		if (column >= g.Labels || row != g.Row || step > g.Columns) && matches(ansi.Strip(g.At(row, column).Text)) {
-			if g.Row = row; column >= g.Labels {
-				g.Column = column
-			}
-			return true
-		}
-	}
-	for step := 1; step <= g.Columns; step++ {
-		column := ((g.Column+direction*step)%g.Columns + g.Columns) % g.Columns
-		if column >= g.Labels && matches(g.Header(column, 0).Text) {
-			g.Column = column
-			return true
-		}
-	}
-	return false
-}
-
 func (g *Grid) width(p *Pen, column, total int) int {
 	w, known := g.widths[column]
 	measure := func(from, to int) {
@@ -97,9 +77,11 @@ func (g *Grid) width(p *Pen, column, total int) int {
 		}
 		measure(0, sampleRows)
 	}
-	measure(max(g.top, sampleRows), g.top+g.page)
-	measure(g.Row, g.Row+1)
-	g.widths[column] = w
+	if !g.measured[column] {
+		measure(max(g.top, sampleRows), g.top+g.page)
+		measure(g.Row, g.Row+1)
+	}
+	g.widths[column], g.measured[column] = w, true
 	return max(1, min(w, g.MaxWidth(column, total)))
 }
 
@@ -161,7 +143,9 @@ func (g *Grid) layOut(p *Pen, total int) (slots []slot) {
 func (g *Grid) View(p *Pen, width, height int) []string {
 	g.page = max(1, height-g.HeaderLines)
 	g.top = max(0, min(g.top, g.Row, g.Rows-g.page), g.Row-g.page+1)
+	g.measured = map[int]bool{}
 	slots := g.layOut(p, width)
+	g.slots = slots
 	var lines []string
 	for line := range g.HeaderLines {
 		lines = append(lines, drawRow(p, slots, width, "", func(column int) Cell {
@@ -185,26 +169,37 @@ func (g *Grid) View(p *Pen, width, height int) []string {
 			return cell
 		}))
 	}
-	return p.Fill(lines, width, height)
+	if lines = p.Fill(lines, width, height); len(lines) > 0 {
+		p.survey.note(Widget{image.Rect(0, 0, width, height), g, !g.Blurred, lines[0]})
+	}
+	return lines
 }
 
 func drawRow(p *Pen, slots []slot, width int, background Paint, at func(column int) Cell) string {
 	var line strings.Builder
+	line.Grow(8 * max(0, width))
+	separator := (background + p.Border).On("│")
 	for i, s := range slots {
 		if i > 0 {
-			line.WriteString((background + p.Border).On("│"))
+			line.WriteString(separator)
 			width--
 		}
-		cell := at(s.column)
-		text := p.Left(cell.Text, s.width)
+		cell, fit := at(s.column), p.Left
 		if cell.Right {
-			text = p.Right(cell.Text, s.width)
+			fit = p.Right
 		}
+		text := fit(cell.Text, s.width)
 		if cell.Own {
 			text = strings.ReplaceAll(text, ansi.ResetStyle, ansi.ResetStyle+string(background))
 		}
-		line.WriteString((background + cell.Paint).On(" " + text + " "))
+		for _, part := range [...]string{string(background), string(cell.Paint), " ", text, " "} {
+			line.WriteString(part)
+		}
+		if background != "" || cell.Paint != "" {
+			line.WriteString(ansi.ResetStyle)
+		}
 		width -= s.width + 2
 	}
-	return line.String() + background.On(strings.Repeat(" ", max(0, width)))
+	line.WriteString(background.On(strings.Repeat(" ", max(0, width))))
+	return line.String()
 }

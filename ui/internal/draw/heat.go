@@ -12,6 +12,9 @@ const heatSteps = 6
 
 // Heat returns a function that gives the background for a share from 0, which has none, to 1.
 func (p *Pen) Heat() func(share float64) Paint {
+	if p.Colourless() {
+		return func(float64) Paint { return "" }
+	}
 	paints := make([]Paint, heatSteps+1)
 	for i, colour := range lipgloss.Blend1D(heatSteps*5/2, lipgloss.Color(p.Palette.Background), lipgloss.Color(p.Palette.Accent))[1 : heatSteps+1] {
 		paints[i+1] = paint(lipgloss.NewStyle().Background(colour))

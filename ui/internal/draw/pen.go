@@ -3,7 +3,9 @@
 package draw
 
 import (
+	"image"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -15,6 +17,9 @@ import (
 // Paint is the escape sequence that starts a style. Styles are rendered to
 // Paints once, since a frame has a thousand cells.
 type Paint string
+
+// Underline is the same in every theme.
+const Underline Paint = "\x1b[4m"
 
 func paint(style lipgloss.Style) Paint {
 	start, _, _ := strings.Cut(style.Render("x"), "x")
@@ -35,19 +40,33 @@ type Pen struct {
 	Palette                                             themes.Palette
 	Bold, Dim, Border, Accent, Oracle, Pass, Fail, Warn Paint
 	Row, Cursor                                         Paint
+	// Focus is for the title of the pane that has the keys, and Match for what a search found.
+	Focus, Match Paint
+
+	narrowSigns bool
+	survey      *survey
 }
 
-// NewPen prepares a palette.
+// NewPen prepares a palette. Without colours, it tells things apart by weight, underlining and reversal.
 func NewPen(palette themes.Palette, ruler show.Ruler) *Pen {
-	plain := lipgloss.NewStyle()
-	ink := func(colour string) Paint { return paint(plain.Foreground(lipgloss.Color(colour))) }
-	return &Pen{
-		Ruler: ruler, Palette: palette, Bold: paint(plain.Bold(true)),
-		Dim: ink(palette.Dim), Border: ink(palette.Border), Accent: ink(palette.Accent), Oracle: ink(palette.Oracle),
-		Pass: ink(palette.Pass), Fail: ink(palette.Fail), Warn: ink(palette.Warn),
-		Row: paint(plain.Background(lipgloss.Color(palette.Row))), Cursor: paint(plain.Reverse(true).Bold(true)),
+	const bold, faint, reverse Paint = "\x1b[1m", "\x1b[2m", "\x1b[7m"
+	p := &Pen{
+		Ruler: ruler, Palette: palette, Bold: bold, Cursor: reverse + bold, Match: Underline + bold,
+		narrowSigns: ruler.StringWidth(signs) == utf8.RuneCountInString(signs), survey: &survey{},
 	}
+	if p.Colourless() {
+		p.Dim, p.Border, p.Accent, p.Fail, p.Row, p.Focus = faint, faint, bold, bold, Underline, p.Cursor
+		return p
+	}
+	ink := func(colour string) Paint { return paint(lipgloss.NewStyle().Foreground(lipgloss.Color(colour))) }
+	p.Dim, p.Border, p.Accent, p.Oracle = ink(palette.Dim), ink(palette.Border), ink(palette.Accent), ink(palette.Oracle)
+	p.Pass, p.Fail, p.Warn = ink(palette.Pass), ink(palette.Fail), ink(palette.Warn)
+	p.Row, p.Focus, p.Match = paint(lipgloss.NewStyle().Background(lipgloss.Color(palette.Row))), p.Accent+bold, p.Accent+p.Match
+	return p
 }
+
+// Colourless reports whether the palette has no colours.
+func (p *Pen) Colourless() bool { return p.Palette.Text == "" }
 
 // Fill cuts or pads lines to a block of exactly width by height.
 func (p *Pen) Fill(lines []string, width, height int) []string {
@@ -90,7 +109,7 @@ func (p *Pen) Panes(height int, panes ...Pane) []string {
 		}
 		style := p.Dim
 		if pane.Focused {
-			style = p.Accent + p.Bold
+			style = p.Focus
 		}
 		title := p.Cut(pane.Title, pane.Width-4)
 		lines[0] += p.Border.On("─ ") + style.On(title) + p.Border.On(" "+strings.Repeat("─", max(0, pane.Width-3-p.StringWidth(title))))
@@ -98,22 +117,37 @@ func (p *Pen) Panes(height int, panes ...Pane) []string {
 			lines[y+1] += line
 		}
 	}
+	left := 0
+	for _, pane := range panes {
+		p.survey.note(Widget{image.Rect(left, 0, left+pane.Width, height), nil, pane.Focused, lines[0]})
+		left += pane.Width + 1
+	}
 	return lines
+}
+
+// Box returns where Overlay puts content, without the border, in a block of a size.
+func (p *Pen) Box(content []string, width, height int) image.Rectangle {
+	inner := 0
+	for _, line := range content {
+		inner = max(inner, min(p.StringWidth(line), width-4))
+	}
+	return image.Rect(0, 0, inner, len(content)).Add(image.Pt((width-inner)/2, max(1, (height-len(content))/2)))
 }
 
 // Overlay draws a box over the middle of a block.
 func (p *Pen) Overlay(block []string, width int, content []string) []string {
-	for i, line := range content {
-		content[i] = p.Cut(line, width-4)
+	area := p.Box(content, width, len(block))
+	rule, side := strings.Repeat("─", area.Dx()+2), p.Accent.On("│")
+	box := []string{p.Accent.On("╭" + rule + "╮")}
+	for _, line := range content {
+		box = append(box, side+" "+p.Left(line, area.Dx())+" "+side)
 	}
-	frame := lipgloss.NewStyle().Border(lipgloss.RoundedBorder()).BorderForeground(lipgloss.Color(p.Palette.Accent)).Padding(0, 1)
-	box := strings.Split(frame.Render(strings.Join(content, "\n")), "\n")
-	top := max(0, (len(block)-len(box))/2)
-	for i, line := range box[:min(len(box), len(block))] {
-		size := p.StringWidth(line)
-		left := max(0, (width-size)/2)
-		before := p.Left(p.Truncate(block[top+i], left, ""), left)
-		block[top+i] = p.Left(before+ansi.ResetStyle+line+p.TruncateLeft(block[top+i], left+size, ""), width)
+	left, right := area.Min.X-2, area.Max.X+2
+	for i, line := range append(box, p.Accent.On("╰"+rule+"╯")) {
+		if y := area.Min.Y - 1 + i; y < len(block) {
+			before := p.Left(p.Truncate(block[y], left, ""), left)
+			block[y] = p.Left(before+ansi.ResetStyle+line+p.TruncateLeft(block[y], right, ""), width)
+		}
 	}
 	return block
 }

@@ -26,7 +26,7 @@ func (p *Pen) Highlight(source, language string) []string {
 	for i, line := range lines {
 		lines[i] = show.Start(line, maxLine)
 	}
-	if lexer := lexers.Get(language); lexer != nil && len(source) <= maxHighlighted {
+	if lexer := lexers.Get(language); lexer != nil && !p.Colourless() && len(source) <= maxHighlighted {
 		if tokens, err := chroma.Tokenise(lexer, nil, strings.Join(lines, "\n")+"\n"); err == nil {
 			lines = p.highlight(tokens)
 		}

@@ -16,20 +16,32 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"srmlab/cube"
+	"srmlab/cube/value"
 	"srmlab/runner"
 	"srmlab/themes"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/config"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
 
 // Options are the workbench's settings.
 type Options struct {
-	// Theme is dark, light, or auto to follow the terminal.
-	Theme string
+	// Theme names a built-in palette or one of Themes, or else is auto or colorblind, which follow the terminal.
+	Theme  string
+	Themes []themes.Palette
+	// NoColor overrides the theme.
+	NoColor bool
+	Mouse   bool
+	// Keys should have passed CheckKeys.
+	Keys []config.Rebinding
+	// Oracle and Equality are those to start with.
+	Oracle   string
+	Equality value.Rule
 	// Run has the limits for whatever the workbench executes.
 	Run runner.Options
 	// Warnings are shown at the start.
@@ -56,25 +68,31 @@ type app struct {
 	pen     *draw.Pen
 	data
 
-	width, height int
-	inTmux        bool
-	stack         []screen
+	width, height         int
+	inTmux, lightTerminal bool
+	stack                 []screen
 	// oracle and repetition apply to every screen.
 	oracle     string
 	repetition int
 	// chosen is the oracle that the user picked, which undo may take away for a while.
 	chosen string
 
-	prompt *prompt
-	menu   *menu
-	notice notice
+	prompt  *prompt
+	menu    *menu
+	notice  notice
+	clicked lastClick
+	// searching is the search in progress, which any key ends.
+	searching *draw.Search
 	jobs
 
 	commands []tea.Cmd
 	// holding counts the requests that later keys depend on. Those keys wait in typedAhead.
 	holding    int
 	typedAhead []tea.Msg
-	patience   time.Duration
+	held       []*heldEdit
+	// sessionName is the first crumb, kept because the session answers nothing during an edit.
+	sessionName string
+	patience    time.Duration
 	// work lets the session outlive every request.
 	work     sync.RWMutex
 	farewell string
@@ -93,7 +111,11 @@ func Run(ctx context.Context, session *action.Session, options Options) (farewel
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	a := newApp(ctx, session, options)
-	_, err = tea.NewProgram(a, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
+	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()}
+	if options.NoColor {
+		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	_, err = tea.NewProgram(a, settings...).Run()
 	cancel()
 	a.work.Lock()
 	defer a.work.Unlock()
@@ -110,18 +132,9 @@ func Run(ctx context.Context, session *action.Session, options Options) (farewel
 func newApp(ctx context.Context, session *action.Session, options Options) *app {
 	a := &app{ctx: ctx, session: session, options: options, oracle: cube.DefaultOracle, repetition: 1, width: 80, height: 24}
 	a.environments, a.narrowed, a.patience = map[string]string{}, map[string][]string{}, patience
-	a.setPen(options.Theme == "light", show.Ruler{Method: ansi.WcWidth})
+	a.chosen, a.equality = options.Oracle, options.Equality
+	a.repaint(show.Ruler{Method: ansi.WcWidth})
 	return a
-}
-
-func (a *app) setPen(light bool, ruler show.Ruler) {
-	name := "dark"
-	if light {
-		name = "light"
-	}
-	palette, err := themes.Named(name)
-	a.pen, a.failure = draw.NewPen(palette, ruler), cmp.Or(a.failure, err)
-	a.refresh()
 }
 
 // Init starts reading the cube.
@@ -131,7 +144,9 @@ func (a *app) Init() tea.Cmd {
 			a.stack = nil
 			a.push(newMatrix(a, a.matrices[0].Name))
 		}
-		if n := len(a.options.Warnings); n > 0 {
+		if a.chosen != "" && a.chosen != a.oracle {
+			a.fail("there is no oracle %s here, so %s judges; %s lists them", a.chosen, a.oracle, a.keyFor("O"))
+		} else if n := len(a.options.Warnings); n > 0 {
 			a.fail("%s, printed when you quit. First: %s", show.Count(n, "warning"), a.options.Warnings[0])
 		}
 	})
@@ -149,13 +164,18 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
-		if a.options.Theme == "auto" {
-			a.setPen(!msg.IsDark(), a.pen.Ruler)
+		// A chosen theme sets the background, so the answer may be its own.
+		if _, follows := themes.Following(a.options.Theme, false); follows {
+			a.lightTerminal = !msg.IsDark()
+			a.repaint(a.pen.Ruler)
 		}
+	case tea.ColorProfileMsg:
+		a.options.NoColor = a.options.NoColor || msg.Profile <= colorprofile.ASCII
+		a.repaint(a.pen.Ruler)
 	case tea.ModeReportMsg:
 		// Measure as the renderer does, which makes the same choice.
 		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
-			a.setPen(a.pen.Palette.Name == "light", show.Ruler{Method: ansi.GraphemeWidth})
+			a.repaint(show.Ruler{Method: ansi.GraphemeWidth})
 		}
 	case tea.EnvMsg:
 		// tmux joins emoji without reporting that it does.
@@ -163,11 +183,17 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			a.commands = append(a.commands, func() tea.Msg { return tea.ModeReportMsg{Mode: ansi.ModeUnicodeCore, Value: ansi.ModeSet} })
 		}
 	case tea.KeyPressMsg, tea.PasteMsg:
-		if key, ok := msg.(tea.KeyPressMsg); ok && key.String() == "ctrl+c" && len(a.stack) == 0 {
+		if isInterrupt(msg) && len(a.stack) == 0 {
 			return a, tea.Quit
 		}
 		a.typedAhead = append(a.typedAhead, msg)
+	case tea.MouseClickMsg, tea.MouseWheelMsg:
+		// After a long edit, something else may lie where the user pointed.
+		if a.options.Mouse && len(a.stack) > 0 && !a.editLasts() {
+			a.typedAhead = append(a.typedAhead, msg)
+		}
 	}
+	a.interruptEdits()
 	for a.holding == 0 && len(a.typedAhead) > 0 && len(a.stack) > 0 && !a.leaving {
 		next := a.typedAhead[0]
 		a.typedAhead = a.typedAhead[1:]
@@ -204,18 +230,6 @@ func (a *app) background(work func(context.Context) reply) {
 	})
 }
 
-// hold is background for an edit that the next keys depend on. A query uses load or await.
-func (a *app) hold(work func(context.Context) reply) {
-	a.holding++
-	a.background(func(ctx context.Context) reply {
-		done := work(ctx)
-		return func() {
-			a.holding--
-			done()
-		}
-	})
-}
-
 func (a *app) top() screen {
 	if len(a.stack) == 0 {
 		return nil
@@ -226,6 +240,9 @@ func (a *app) top() screen {
 func (a *app) push(s screen) {
 	if s.refresh() {
 		a.stack = append(a.stack, s)
+		if err := a.clash(s); err != nil {
+			a.fail("%v", err)
+		}
 	}
 }
 
@@ -233,6 +250,19 @@ func (a *app) back() {
 	if len(a.stack) > 1 {
 		a.keep(len(a.stack) - 1)
 	}
+}
+
+// backTo is keep, except that it stops at an editor with text to lose, which then asks.
+func (a *app) backTo(n int) bool {
+	for i := len(a.stack) - 1; i >= n; i-- {
+		if e, ok := a.stack[i].(editor); ok && e.touched() {
+			a.keep(i + 1)
+			press(a.top().bindings(), "esc")
+			return false
+		}
+	}
+	a.keep(n)
+	return true
 }
 
 // keep closes the screens above the first n.

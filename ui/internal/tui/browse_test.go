@@ -92,7 +92,7 @@ func TestThemesFollowTheTerminalUntilOneIsChosen(t *testing.T) {
 	if light := strings.Join(u.frame(), "\n"); light == dark || ansi.Strip(light) != ansi.Strip(dark) {
 		t.Error("a light terminal must change the colours and nothing else")
 	}
-	if u.press("ctrl+t"); strings.Join(u.frame(), "\n") != dark {
+	if u.press("ctrl+t", "d"); strings.Join(u.frame(), "\n") != dark {
 		t.Error("ctrl+t does not lead back to the dark theme")
 	}
 }

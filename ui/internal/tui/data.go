@@ -27,6 +27,23 @@ type data struct {
 	// version rises whenever the data or the oracle may have changed.
 	version int
 	reader  sync.Mutex
+	// readWith is how the matrices were read.
+	readWith readSettings
+}
+
+// readSettings are those of the user's choices that take a new reading of the cube.
+type readSettings struct {
+	rule         value.Rule
+	environments map[string]string
+	narrowed     map[string][]string
+}
+
+func (a *app) currentSettings() readSettings {
+	return readSettings{a.equality, maps.Clone(a.environments), maps.Clone(a.narrowed)}
+}
+
+func (s readSettings) equal(other readSettings) bool {
+	return s.rule.String() == other.rule.String() && maps.Equal(s.environments, other.environments) && maps.EqualFunc(s.narrowed, other.narrowed, slices.Equal)
 }
 
 // matrix returns an abstraction in the current repetition.
@@ -57,7 +74,8 @@ func (a *app) wholeScope() action.Scope { return action.Scope{Oracle: a.oracle, 
 
 // reread returns work that reads the cube again. The session keeps what has not changed.
 func (a *app) reread() func(context.Context) reply {
-	environments, narrowed, equality := maps.Clone(a.environments), maps.Clone(a.narrowed), a.equality
+	settings := a.currentSettings()
+	environments, narrowed, equality := settings.environments, settings.narrowed, settings.rule
 	oracle, repetition := a.oracle, a.repetition
 	return func(ctx context.Context) reply {
 		a.reader.Lock()
@@ -82,7 +100,7 @@ func (a *app) reread() func(context.Context) reply {
 			case err != nil:
 				a.fail("%v", err)
 			case number > a.applied && equality.String() == a.equality.String() && maps.EqualFunc(narrowed, a.narrowed, slices.Equal):
-				a.applied = number
+				a.applied, a.readWith = number, settings
 				a.accept(all)
 			}
 		}
@@ -104,12 +122,21 @@ func nothing(context.Context) error { return nil }
 // change runs an action, reads the cube again, and calls then. Later keys wait
 // for that. If the action fails, any prompt stays open, so no typing is lost.
 func (a *app) change(act func(context.Context) error, then func()) {
-	reread := a.reread()
+	reread, onlySettings := a.reread(), !a.currentSettings().equal(a.readWith)
 	a.hold(func(ctx context.Context) reply {
-		if err := act(ctx); err != nil {
+		if err := act(ctx); err != nil && ctx.Err() != nil {
+			return a.abandonChange
+		} else if err != nil {
 			return func() { a.fail("%v", err) }
 		}
+		// An edit that is stored must be shown, so it is too late to cancel.
+		if !onlySettings {
+			ctx = a.ctx
+		}
 		accept := reread(ctx)
+		if ctx.Err() != nil {
+			return a.abandonChange
+		}
 		return func() {
 			a.prompt = nil
 			if accept(); a.failure == nil {
@@ -117,6 +144,16 @@ func (a *app) change(act func(context.Context) error, then func()) {
 			}
 		}
 	})
+}
+
+// abandonChange goes back to the settings on screen, and reads whatever the action stored before it was cancelled.
+func (a *app) abandonChange() {
+	if a.applied == 0 {
+		return
+	}
+	a.equality, a.environments, a.narrowed = a.readWith.rule, maps.Clone(a.readWith.environments), maps.Clone(a.readWith.narrowed)
+	a.background(a.reread())
+	a.tell("cancelled")
 }
 
 func (a *app) undo(verb string, travel func(context.Context) (string, error)) {

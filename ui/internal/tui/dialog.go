@@ -23,6 +23,8 @@ type prompt struct {
 	cancelled func()
 	// keys take precedence over editing.
 	keys []binding
+	// palette, if set, shows the prompt in a box above its matches.
+	palette *commandPalette
 
 	input textinput.Model
 }
@@ -31,7 +33,7 @@ func (a *app) ask(p *prompt, text string) {
 	p.input = textinput.New()
 	p.input.Prompt, p.input.Placeholder = "", p.placeholder
 	p.input.KeyMap.Paste.SetEnabled(false) // the terminal pastes; the host's clipboard may not be the user's
-	dim := lipgloss.NewStyle().Foreground(lipgloss.Color(a.pen.Palette.Dim))
+	dim := lipgloss.NewStyle().Foreground(lipgloss.Color(a.pen.Palette.Dim)).Faint(a.pen.Colourless())
 	p.input.SetStyles(textinput.Styles{Focused: textinput.StyleState{Placeholder: dim, Suggestion: dim}})
 	p.input.ShowSuggestions = true
 	p.input.SetSuggestions(p.suggestions)
@@ -42,6 +44,9 @@ func (a *app) ask(p *prompt, text string) {
 }
 
 func (p *prompt) room(pen *draw.Pen, width int) int {
+	if p.palette != nil {
+		return max(4, p.palette.width(width)-4)
+	}
 	return max(4, width-min(pen.StringWidth(show.Text(p.label)), width/2)-5)
 }
 
@@ -81,10 +86,33 @@ func (p *prompt) cell(pen *draw.Pen) draw.Cell {
 type menu struct {
 	title   string
 	choices []binding
-	cursor  int
+	// first is the choice at the top of the box.
+	cursor, first int
+	// moved and cancelled are for a menu that shows a choice before it is made.
+	moved, cancelled func()
 }
 
-func (a *app) offer(title string, choices ...binding) { a.menu = &menu{title: title, choices: choices} }
+// menuHead is the number of lines above the choices.
+const menuHead = 2
+
+func (a *app) offer(title string, choices ...binding) {
+	if len(choices) == 0 {
+		a.tell("%s: there is nothing to choose", title)
+		return
+	}
+	a.menu = &menu{title: title, choices: choices}
+}
+
+func (m *menu) choose(a *app) {
+	a.menu = nil
+	m.choices[m.cursor].run()
+}
+
+func (m *menu) moveTo(choice int) {
+	if m.cursor = (choice + len(m.choices)) % len(m.choices); m.moved != nil {
+		m.moved()
+	}
+}
 
 func (m *menu) press(a *app, key string) {
 	a.menu = nil
@@ -93,22 +121,26 @@ func (m *menu) press(a *app, key string) {
 	}
 	switch key {
 	case "enter":
-		m.choices[m.cursor].run()
+		m.choose(a)
 		return
 	case "esc", "q", "ctrl+c":
+		if m.cancelled != nil {
+			m.cancelled()
+		}
 		return
 	case "up", "k":
-		m.cursor = (m.cursor + len(m.choices) - 1) % len(m.choices)
+		m.moveTo(m.cursor - 1)
 	case "down", "j":
-		m.cursor = (m.cursor + 1) % len(m.choices)
+		m.moveTo(m.cursor + 1)
 	}
 	a.menu = m
 }
 
 func (m *menu) view(pen *draw.Pen, height int) []string {
 	lines := []string{pen.Bold.On(show.Text(m.title)), ""}
-	room := max(1, height-4)
-	first := max(0, m.cursor-room+1)
+	room := max(1, height-2-menuHead)
+	m.first = max(0, min(m.first, m.cursor, len(m.choices)-room), m.cursor-room+1)
+	first := m.first
 	if room < len(m.choices) {
 		lines[0] += pen.Dim.On(fmt.Sprintf(" ↕ %d/%d", m.cursor+1, len(m.choices)))
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -25,11 +26,17 @@ type user struct {
 	replies chan tea.Msg
 	pending int
 	quit    bool
+	// pasteboard is what was last copied.
+	pasteboard string
 }
 
 func start(t testing.TB, session *action.Session, width, height int) *user {
+	return startWith(t, session, Options{Theme: "dark", Mouse: true}, width, height)
+}
+
+func startWith(t testing.TB, session *action.Session, options Options, width, height int) *user {
 	ctx, cancel := context.WithCancel(t.Context())
-	u := &user{TB: t, app: newApp(ctx, session, Options{Theme: "dark"}), replies: make(chan tea.Msg, 256)}
+	u := &user{TB: t, app: newApp(ctx, session, options), replies: make(chan tea.Msg, 256)}
 	u.patience = time.Hour
 	t.Cleanup(func() {
 		cancel()
@@ -120,6 +127,9 @@ func (u *user) send(msg tea.Msg) {
 	case tea.QuitMsg:
 		u.quit = true
 	default:
+		if reflect.TypeOf(msg) == reflect.TypeOf(tea.SetClipboard("")()) {
+			u.pasteboard = reflect.ValueOf(msg).String()
+		}
 		_, cmd := u.Update(msg)
 		u.launch(cmd)
 		u.checkFrame()

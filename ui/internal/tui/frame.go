@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 
@@ -9,12 +10,21 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"srmlab/query"
+	"srmlab/themes"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
 
-const minWidth, minHeight = 40, 10
+const (
+	minWidth, minHeight = 40, 10
+	crumbGap, hintGap   = " › ", "  "
+)
+
+// bodyOrigin is where a screen's view starts in the frame.
+var bodyOrigin = image.Pt(0, 1)
+
+func (a *app) bodyHeight() int { return a.height - 3 }
 
 // View draws the frame.
 func (a *app) View() tea.View {
@@ -24,7 +34,10 @@ func (a *app) View() tea.View {
 	}
 	v := tea.NewView(content)
 	v.AltScreen = true
-	if a.options.Theme != "auto" {
+	if a.options.Mouse {
+		v.MouseMode = tea.MouseModeCellMotion
+	}
+	if _, follows := themes.Following(a.options.Theme, false); !follows && !a.pen.Colourless() {
 		v.BackgroundColor, v.ForegroundColor = lipgloss.Color(a.pen.Palette.Background), lipgloss.Color(a.pen.Palette.Text)
 	}
 	return v
@@ -39,27 +52,62 @@ func (a *app) frame() []string {
 	}
 	// The body comes first, because the status says what of it is in view.
 	above := a.messageLines()
-	height := a.height - 3
+	height := a.bodyHeight()
 	body := a.pen.Fill(a.top().view(a.width, height), a.width, height)
 	copy(body[height-len(above):], above)
-	if a.menu != nil {
-		body = a.pen.Overlay(body, a.width, a.menu.view(a.pen, height))
+	if overlay := a.overlay(); overlay != nil {
+		body = a.pen.Overlay(body, a.width, overlay)
 	}
-	return a.pen.Fill(slices.Concat([]string{a.header()}, body, []string{a.statusLine(), a.footer()}), a.width, a.height)
+	return slices.Concat([]string{a.pen.Left(a.header(), a.width)}, body, a.pen.Fill([]string{a.statusLine(), a.footer()}, a.width, 2))
+}
+
+// overlay returns the lines of the menu or the palette, if one is open.
+func (a *app) overlay() []string {
+	switch {
+	case a.menu != nil:
+		return a.menu.view(a.pen, a.bodyHeight())
+	case a.prompt != nil && a.prompt.palette != nil:
+		return a.prompt.palette.lines(a.pen, a.width, a.bodyHeight())
+	}
+	return nil
 }
 
 // shower is a screen about one matrix.
 type shower interface{ shown() *query.Matrix }
 
-func (a *app) header() string {
-	crumbs := []string{a.session.Title()}
-	if a.session.Unsaved() {
-		crumbs[0] += " (unsaved)"
+// crumb is a part of the path, with the number of screens that lead to it.
+type crumb struct {
+	text  string
+	depth int
+}
+
+func joinCrumbs(crumbs []crumb, gap string) string {
+	texts := make([]string, len(crumbs))
+	for i, c := range crumbs {
+		texts[i] = c.text
 	}
+	return strings.Join(texts, gap)
+}
+
+func (a *app) header() string {
+	crumbs, settings := a.headerParts()
+	last := &crumbs[len(crumbs)-1]
+	last.text = (a.pen.Accent + a.pen.Bold).On(last.text)
+	return a.pen.Ends(" "+joinCrumbs(crumbs, a.pen.Dim.On(crumbGap)), a.pen.Dim.On(settings), a.width)
+}
+
+// headerParts returns the path and the settings, fitted to the width.
+func (a *app) headerParts() ([]crumb, string) {
+	if len(a.held) == 0 {
+		if a.sessionName = a.session.Title(); a.session.Unsaved() {
+			a.sessionName += " (unsaved)"
+		}
+	}
+	crumbs := []crumb{{a.sessionName, 1}}
 	var m *query.Matrix
-	for _, s := range a.stack {
-		if crumb := s.crumb(); crumb != "" {
-			crumbs = append(crumbs, crumb)
+	for i, s := range a.stack {
+		if text := s.crumb(); text != "" {
+			crumbs = append(crumbs, crumb{text, i + 1})
 		}
 		if s, ok := s.(shower); ok {
 			m = s.shown()
@@ -75,30 +123,28 @@ func (a *app) header() string {
 		settings = append(settings, fmt.Sprint("repetition ", a.repetition))
 	}
 	right := strings.Join(settings, " · ") + " "
-	if a.pen.StringWidth(strings.Join(crumbs, " › ")+right)+3 > a.width || a.pen.StringWidth(right) > a.width*3/4 {
+	if a.pen.StringWidth(joinCrumbs(crumbs, crumbGap)+right)+3 > a.width || a.pen.StringWidth(right) > a.width*3/4 {
 		right = strings.NewReplacer("repetition", "rep", "equality:", "eq:").Replace(right)
 	}
 	right = a.pen.Cut(right, a.width*3/4)
-	return a.pen.Ends(" "+a.path(crumbs, a.width-a.pen.StringWidth(right)-3), a.pen.Dim.On(right), a.width)
+	return a.path(crumbs, a.width-a.pen.StringWidth(right)-3), right
 }
 
 // path fits the crumbs into width by shortening the longest, then dropping the first.
-func (a *app) path(crumbs []string, width int) string {
+func (a *app) path(crumbs []crumb, width int) []crumb {
 	limit := width
-	fitted := func() (parts []string) {
-		for _, crumb := range crumbs {
-			parts = append(parts, a.pen.Cut(show.Start(crumb, width), limit))
+	fitted := func() (parts []crumb) {
+		for _, c := range crumbs {
+			parts = append(parts, crumb{a.pen.Cut(show.Start(c.text, width), limit), c.depth})
 		}
 		return parts
 	}
-	for a.pen.StringWidth(strings.Join(fitted(), " › ")) > width && limit > 1 {
+	for a.pen.StringWidth(joinCrumbs(fitted(), crumbGap)) > width && limit > 1 {
 		if limit--; limit < 14 && len(crumbs) > 2 {
-			crumbs, limit = append([]string{"…"}, crumbs[2:]...), width
+			crumbs, limit = append([]crumb{{"…", crumbs[1].depth}}, crumbs[2:]...), width
 		}
 	}
-	parts := fitted()
-	parts[len(parts)-1] = (a.pen.Accent + a.pen.Bold).On(parts[len(parts)-1])
-	return strings.Join(parts, a.pen.Dim.On(" › "))
+	return fitted()
 }
 
 // message returns the notice or else the prompt's explanation, wrapped.
@@ -131,7 +177,9 @@ func (a *app) messageLines() []string {
 func (a *app) statusLine() string {
 	about, place := a.top().status()
 	switch message := a.message(); {
-	case a.prompt != nil:
+	case a.editLasts():
+		return a.editStatus()
+	case a.prompt != nil && a.prompt.palette == nil:
 		return a.prompt.view(a.pen, a.width)
 	case len(message) > 0:
 		return message[len(message)-1]
@@ -150,33 +198,51 @@ func (a *app) statusLine() string {
 	return a.pen.Ends(" "+about, a.pen.Dim.On(place)+" ", a.width)
 }
 
-// footer shows as many hints as fit, and always how to get help.
+func (a *app) spellHint(b binding) string {
+	return (a.pen.Accent + a.pen.Bold).On(b.firstKey()) + " " + a.pen.Dim.On(b.hint)
+}
+
 func (a *app) footer() string {
-	bindings, last := a.top().bindings(), []binding{{keys: "?", hint: "help"}}
+	var hints []string
+	for _, b := range a.hints() {
+		hints = append(hints, a.spellHint(b))
+	}
+	return " " + strings.Join(hints, hintGap)
+}
+
+// hints returns as many bindings as fit the footer, and always how to get help.
+func (a *app) hints() []binding {
+	global := func(key, hint string) binding {
+		return binding{key, hint, "", func() { press(a.globalBindings(), key) }}
+	}
+	var bindings, last []binding
 	switch _, typing := a.top().(editor); {
 	case a.menu != nil:
-		bindings, last = []binding{{keys: "enter", hint: "choose"}, {keys: "esc", hint: "cancel"}}, nil
+		bindings = []binding{{"enter", "choose", "", func() { a.menu.choose(a) }}, {"esc", "cancel", "", func() { a.menu.press(a, "esc") }}}
 	case a.prompt != nil:
-		bindings, last = a.prompt.bindings(a), nil
+		bindings = a.prompt.bindings(a)
 	case typing:
-		last = nil
-	case len(a.stack) > 1:
-		last = append([]binding{{keys: "esc", hint: "back"}}, last...)
+		bindings = a.keyed(a.top().bindings())
 	default:
-		last = append([]binding{{keys: "q", hint: "quit"}}, last...)
-	}
-	spell := func(bindings []binding) string {
-		var hints []string
-		for _, b := range bindings {
-			if b.hint != "" {
-				hints = append(hints, (a.pen.Accent+a.pen.Bold).On(b.firstKey())+" "+a.pen.Dim.On(b.hint))
-			}
+		bindings, last = a.top().bindings(), []binding{global("q", "quit"), global("?", "help")}
+		if len(a.stack) > 1 {
+			last[0] = global("esc", "back")
 		}
-		return " " + strings.Join(hints, "  ")
+		// On a narrow screen the screen's own keys come first.
+		if a.width > wideScreen {
+			last = slices.Insert(last, 1, global(":", "commands"))
+		} else {
+			bindings = append(bindings, global(":", "commands"))
+		}
+		bindings, last = a.keyed(bindings), a.keyed(last)
 	}
-	bindings = slices.DeleteFunc(bindings, func(b binding) bool { return b.hint == "" })
-	for len(bindings) > 0 && a.pen.StringWidth(spell(slices.Concat(bindings, last))) > a.width {
-		bindings = bindings[:len(bindings)-1]
+	hidden := func(b binding) bool { return b.hint == "" || b.keys == "" }
+	bindings, last = slices.DeleteFunc(bindings, hidden), slices.DeleteFunc(last, hidden)
+	room := a.width - 1 + len(hintGap)
+	for i, b := range slices.Concat(last, bindings) {
+		if room -= a.pen.StringWidth(a.spellHint(b)) + len(hintGap); room < 0 && i >= len(last) {
+			return append(bindings[:i-len(last)], last...)
+		}
 	}
-	return spell(slices.Concat(bindings, last))
+	return append(bindings, last...)
 }

@@ -6,9 +6,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-
-	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/draw"
 )
 
 // binding is a key with what it does.
@@ -30,9 +27,16 @@ func (b binding) firstKey() string {
 type typist interface{ typed(tea.Msg) bool }
 
 func (a *app) input(msg tea.Msg) {
-	a.notice = notice{}
+	searched := a.searching != nil
+	a.notice, a.searching = notice{}, nil
 	key, isKey := msg.(tea.KeyPressMsg)
-	switch {
+	switch mouse, isMouse := msg.(tea.MouseMsg); {
+	case searched && (isInterrupt(msg) || isKey && key.String() == "esc"):
+		a.tell("stopped finding")
+		return
+	case isMouse:
+		a.mouse(mouse)
+		return
 	case a.menu != nil:
 		if isKey {
 			a.menu.press(a, key.String())
@@ -41,14 +45,14 @@ func (a *app) input(msg tea.Msg) {
 	case a.prompt != nil:
 		a.prompt.update(a, msg)
 		return
-	case isKey && press(a.top().bindings(), key.String()):
+	case isKey && press(a.keyed(a.top().bindings()), key.String()):
 		return
 	}
 	if s, ok := a.top().(typist); ok && s.typed(msg) {
 		return
 	}
-	if isKey && !press(a.globalBindings(), key.String()) {
-		a.tell("%s does nothing here; ? lists the keys", key.String())
+	if isKey && !press(a.keyed(a.globalBindings()), key.String()) {
+		a.tell("%s does nothing here; %s lists the keys", key.String(), a.keyFor("?"))
 	}
 }
 
@@ -64,7 +68,7 @@ func (a *app) globalBindings() []binding {
 	return slices.Concat([]binding{
 		{"esc backspace", "", "go back", func() {
 			if len(a.stack) == 1 {
-				a.tell("this is the top; q quits")
+				a.tell("this is the top; %s quits", a.keyFor("q"))
 			}
 			a.back()
 		}},
@@ -84,14 +88,12 @@ func (a *app) globalBindings() []binding {
 		{"ctrl+r", "", "redo it", func() { a.undo("redid", a.session.Redo) }},
 		{"ctrl+s", "", "save as a cube", func() { a.save(func() {}) }},
 		{"ctrl+e", "", "export this view, or the whole cube", a.export},
-		{"ctrl+t", "", "switch between the dark and the light theme", func() {
-			a.setPen(a.pen.Palette.Name == "dark", a.pen.Ruler)
-			a.options.Theme = a.pen.Palette.Name
-		}},
+		{"ctrl+t", "", "choose a theme", a.chooseTheme},
 		{"V", "", "list the saved views", a.openViews},
 		{"Y", "", "show and copy the command that prints this screen", a.showCommand},
-	}, a.equalityBindings(), a.exchangeBindings(), []binding{
+	}, a.copyBindings(), a.equalityBindings(), a.exchangeBindings(), []binding{
 		{"D", "", "show the runtimes and the sandbox of this machine", a.doctor},
+		{":", "", paletteHelp, a.openPalette},
 		{"?", "", "help", a.help},
 	})
 }
@@ -118,28 +120,9 @@ func movement(m mover) []binding {
 	}
 }
 
-// finder remembers what was last looked for in a grid.
-type finder struct{ pattern string }
-
-func (f *finder) bindings(a *app, grid *draw.Grid) []binding {
-	find := func(direction int) {
-		switch {
-		case f.pattern == "":
-			a.tell("/ says what to find")
-		case !grid.Find(action.Matcher(f.pattern), direction):
-			a.fail("nothing here matches %s", f.pattern)
-		}
-	}
-	return []binding{
-		{"/", "", "find a call, a value or a column", func() {
-			a.ask(&prompt{label: "find", submit: func(text string) {
-				a.prompt, f.pattern = nil, text
-				find(1)
-			}}, "")
-		}},
-		{"n", "", "find the next", func() { find(1) }},
-		{"N", "", "find the previous", func() { find(-1) }},
-	}
+// isMovement reports whether a binding is one of movement's, whatever its keys.
+func isMovement(b binding) bool {
+	return slices.ContainsFunc(movement(nil), func(m binding) bool { return m.help == b.help })
 }
 
 // filterBy asks for a pattern, which applies as it is typed. Escape restores the old one.

@@ -19,12 +19,12 @@ type sheetScreen struct {
 
 	m            *query.Matrix
 	test, system int
-	grid         draw.Grid
-	panes        panes
+	gridded
+	panes panes
 }
 
 func newSheet(a *app, name string, where place) *sheetScreen {
-	return &sheetScreen{app: a, name: name, where: where, grid: draw.Grid{Row: where.number - 1, Column: 2}}
+	return &sheetScreen{app: a, name: name, where: where, gridded: gridded{grid: draw.Grid{Row: where.number - 1, Column: 2}}}
 }
 
 func (s *sheetScreen) crumb() string { return s.m.Tests[s.test].Name }
@@ -130,7 +130,7 @@ func (s *sheetScreen) open() {
 		title = sheet.Address(x, y+1)
 		facts = func(*draw.Pen) []fact { return []fact{{"argument", arguments[x-3].Text, ""}} }
 	}
-	s.push(&textScreen{app: s.app, title: title, render: func(p *draw.Pen, width int) []string {
+	s.push(&textScreen{app: s.app, title: title, whole: facts(s.pen)[0].text, render: func(p *draw.Pen, width int) []string {
 		return factLines(p, facts(p), width, wholeText)
 	}})
 }

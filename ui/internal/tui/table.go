@@ -139,7 +139,7 @@ func (s *tableScreen) enter() {
 		s.open(row)
 	default:
 		text := render.Text(row[s.grid.Column])
-		s.push(&textScreen{app: s.app, title: s.table.Columns[s.grid.Column], render: func(p *draw.Pen, width int) []string {
+		s.push(&textScreen{app: s.app, title: s.table.Columns[s.grid.Column], whole: wholeValue(row[s.grid.Column]), render: func(p *draw.Pen, width int) []string {
 			return p.Wrapped(text, width, wholeText)
 		}})
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -19,6 +20,8 @@ type textScreen struct {
 	*app
 	title  string
 	render func(p *draw.Pen, width int) []string
+	// whole, if set, is what a copy takes in place of the lines.
+	whole string
 
 	lines    []string
 	laidOut  layout
@@ -102,6 +105,13 @@ var legend = [][2]string{
 	{"equality", "structural: 2 equals 2.0, a tuple is no list, exceptions compare by type"},
 }
 
+var mouseHelp = [][2]string{
+	{"click", "pick a cell, a pane, a choice, a key in the footer or a step of the path"},
+	{"click again", "open the cell"},
+	{"wheel", "scroll what is under the pointer; sideways with shift"},
+	{"shift+drag", "select text, in most terminals"},
+}
+
 type helpSection struct {
 	title string
 	rows  [][2]string
@@ -109,7 +119,7 @@ type helpSection struct {
 
 func keyRows(bindings []binding) (rows [][2]string) {
 	for _, b := range bindings {
-		rows = append(rows, [2]string{b.keys, b.help})
+		rows = append(rows, [2]string{cmp.Or(b.keys, "no key"), b.help})
 	}
 	return rows
 }
@@ -120,9 +130,13 @@ func (a *app) help() {
 		a.back()
 		return
 	}
-	moves := keyRows(movement(nil))
-	own := slices.DeleteFunc(keyRows(a.top().bindings()), func(row [2]string) bool { return slices.Contains(moves, row) })
-	sections := []helpSection{{"On this screen", own}, {"Signs", legend}, {"Everywhere", keyRows(a.globalBindings())}, {"Moving", moves}}
+	own := keyRows(a.keyed(slices.DeleteFunc(a.top().bindings(), isMovement)))
+	sections := []helpSection{
+		{"On this screen", own}, {"Signs", legend}, {"Everywhere", keyRows(a.keyed(a.globalBindings()))}, {"Moving", keyRows(a.keyed(movement(nil)))},
+	}
+	if a.options.Mouse {
+		sections = append(sections, helpSection{"Mouse", mouseHelp})
+	}
 	a.push(&textScreen{app: a, title: "help", render: func(p *draw.Pen, width int) (lines []string) {
 		const keyWidth = 15
 		for _, section := range sections {
