@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -118,17 +119,27 @@ func surplus(keys, others []string) (indexes []int) {
 
 // withoutNear drops the pairs of items that are within the tolerance, walking both in order of size.
 func (d *differ) withoutNear(a, b []Value, x, y []int) (left, right []int) {
-	slices.SortStableFunc(x, func(i, j int) int { return compareMagnitudes(a[i], a[j]) })
-	slices.SortStableFunc(y, func(i, j int) int { return compareMagnitudes(b[i], b[j]) })
+	var shapes [2]map[int]shape
+	for side, indexes := range [][]int{x, y} {
+		shapes[side] = map[int]shape{}
+		for _, i := range indexes {
+			shapes[side][i] = d.rule.hollow(d.rule.normal([][]Value{a, b}[side][i], false))
+		}
+		slices.SortStableFunc(indexes, func(i, j int) int { return bySize(shapes[side][i], shapes[side][j]) })
+	}
 	for len(x) > 0 && len(y) > 0 {
 		switch {
 		case d.alike(a[x[0]], b[y[0]]):
 			x, y = x[1:], y[1:]
-		case compareMagnitudes(a[x[0]], b[y[0]]) < 0:
+		case bySize(shapes[0][x[0]], shapes[1][y[0]]) < 0:
 			left, x = append(left, x[0]), x[1:]
 		default:
 			right, y = append(right, y[0]), y[1:]
 		}
 	}
 	return slices.Sorted(slices.Values(append(left, x...))), slices.Sorted(slices.Values(append(right, y...)))
+}
+
+func bySize(a, b shape) int {
+	return cmp.Or(cmp.Compare(a.skeleton, b.skeleton), slices.CompareFunc(a.numbers, b.numbers, compareNumbers))
 }

@@ -1,21 +1,114 @@
 package tui
 
 import (
+	"context"
 	"slices"
 	"strings"
+
+	"srmlab/query"
+	"srmlab/ui/internal/action"
 )
 
-func (s *matrixScreen) compareBinding() binding {
-	b := binding{"=", "why differ", "show where the marked columns differ; with none marked, this one and the largest cluster", s.compare}
-	if s.level == comparison {
-		b.hint = ""
+// compareBindings go further in a comparison: to the whole diff of its values, and of its sources.
+func (s *matrixScreen) compareBindings() []binding {
+	if s.level != comparison {
+		return []binding{{"=", "why differ", "show where the marked columns differ; with none marked, this one and the largest cluster", s.compare}}
 	}
-	return b
+	hint := ""
+	if s.comparesSources() {
+		hint = "sources"
+	}
+	return []binding{
+		{"=", "values", "open the diff of this row's values; with columns marked, compare those", s.diffValues},
+		{"X", hint, "open the diff of the sources", s.diffSources},
+	}
 }
 
-func (s *matrixScreen) diffBindings() []binding { return nil }
+func (s *matrixScreen) diffBindings() []binding {
+	bindings := []binding{{"~", "", "list the flaky cells, which vary over repetitions", func() { s.openFlaky(s.name) }}}
+	if s.level == comparison {
+		return bindings
+	}
+	return append(bindings, binding{"X", "", "diff this column against an oracle, or two repetitions, environments or cubes", func() {
+		s.offer("Compare", append(s.oracleChoices(), s.runChoices([]*query.Matrix{s.m}, s.currentScope)...)...)
+	}})
+}
 
-func (s *overview) diffBindings() []binding { return nil }
+func (s *overview) diffBindings() []binding {
+	return []binding{
+		{"=", "", "diff two repetitions, environments or cubes, to check a replication", func() {
+			s.offer("Compare", s.runChoices(s.matrices, s.wholeScope)...)
+		}},
+		{"~", "", "list the flaky cells, which vary over repetitions", func() { s.openFlaky("") }},
+	}
+}
+
+func (s *matrixScreen) currentScope() action.Scope { return s.scope(s.matrix(s.name)) }
+
+// argument names a column for a request, in a way that outlives a change of the clusters.
+func (s *matrixScreen) argument(c query.Column) string {
+	if c.Oracle != nil {
+		return action.OraclePrefix + c.Oracle.Name
+	}
+	return s.m.Systems[c.System].Name
+}
+
+// oracleChoices compare the cursor's column with each other oracle that expects something.
+func (s *matrixScreen) oracleChoices() (choices []binding) {
+	_, c := s.at()
+	own, name := query.Column{Oracle: c.oracle}, ""
+	switch {
+	case c.oracle != nil:
+		name = c.oracle.Name
+	case c.systems != nil:
+		own.System, name = c.systems[0], s.columnName(c)
+	default:
+		return nil
+	}
+	for _, o := range s.m.Oracles {
+		if o.Cells == 0 || o == c.oracle {
+			continue
+		}
+		columns := [2]string{s.argument(query.Column{Oracle: o}), s.argument(own)}
+		choices = append(choices, binding{digit(len(choices)), "", "the oracle " + o.Name + " and " + name, func() {
+			s.openDifferences(o.Name+" vs "+name, func(filter action.DiffFilter) (action.Flags, func(context.Context) (action.Differences, error)) {
+				req := action.ColumnsRequest{Scope: s.currentScope(), DiffFilter: filter, Columns: columns}
+				return req.Flags(), func(ctx context.Context) (action.Differences, error) { return s.session.DiffColumns(ctx, req) }
+			})
+		}})
+	}
+	return choices
+}
+
+func (s *matrixScreen) diffValues() {
+	switch row, _, columns, ok := s.pairedValues(); {
+	case len(s.marked) > 0:
+		s.compare()
+	case !ok:
+		s.tell("there is no row with two columns to compare")
+	default:
+		d := action.DifferenceAt(s.m, row, columns)
+		req := action.ColumnsRequest{Scope: s.scope(s.m), DiffFilter: action.DiffFilter{Test: d.Test, Row: d.Row}}
+		all := action.Differences{Rule: s.m.Rule}
+		for side, c := range columns {
+			req.Columns[side], all.Names[side] = s.argument(c), action.ColumnName(s.m, c)
+		}
+		s.openValues(all, d, req.Flags())
+	}
+}
+
+func (s *matrixScreen) diffSources() {
+	pair, ok := s.pairedColumns()
+	if !ok {
+		s.tell("there is one column left, and so nothing to compare")
+		return
+	}
+	req := action.ColumnsRequest{Scope: s.scope(s.m)}
+	for side, c := range pair {
+		req.Columns[side] = s.argument(query.Column{System: c.systems[0]})
+	}
+	s.awaitSources(req.Flags(), func(ctx context.Context) (action.SourceDiff, error) { return s.session.DiffSources(ctx, req) })
+}
 
 func (s *matrixScreen) compare() {
 	_, cursor := s.at()

@@ -25,7 +25,7 @@ func (s *matrixScreen) bindings() []binding {
 	_, c := s.at()
 	return slices.Concat([]binding{
 		{"enter", either(c.oracle != nil, "edit", "open"), "open the cluster, the system, then its sheet; on an oracle, edit the cell", s.open},
-		s.compareBinding(),
+	}, s.compareBindings(), []binding{
 		{"e", either(c.oracle != nil, "", "expect"), "edit what the oracle expects on this row; on an oracle, a digit or quote starts too", func() { s.edit("") }},
 		{"o", "new oracle", "make a new oracle column", s.newOracle},
 		{"a", "add test", "add a test, typed as a call or in the sheet editor", s.addTest},

@@ -18,6 +18,8 @@ type panes struct {
 	focus   int
 	scrolls [2]draw.Scroll
 	cells   [2]cellReader
+
+	comparison comparisonPanes
 }
 
 // target returns what the movement keys move.
@@ -153,11 +155,8 @@ func (s *matrixScreen) follow() {
 		test = s.m.Rows[row].Test
 	}
 	systems := []int{c.systems[0]}
-	if s.comparesSources() {
-		systems = []int{s.columns[first].systems[0], c.systems[0]}
-		if systems[0] == systems[1] {
-			systems[1] = s.columns[first+1].systems[0]
-		}
+	if pair, _ := s.pairedColumns(); s.comparesSources() {
+		systems = []int{pair[0].systems[0], pair[1].systems[0]}
 	}
 	for n, system := range systems {
 		s.panes.cells[n].want(s.app, s.m, test, system, func(sameSystem bool) {
@@ -166,23 +165,29 @@ func (s *matrixScreen) follow() {
 			}
 		})
 	}
+	s.followComparison()
 }
 
 func (s *matrixScreen) comparesSources() bool {
-	n := len(s.columns)
-	return s.level == comparison && n >= 2 && s.columns[n-2].oracle == nil && s.m.Systems[s.columns[n-1].systems[0]].Digest != ""
+	pair, ok := s.pairedColumns()
+	return ok && s.m.Systems[pair[0].systems[0]].Digest != "" && s.m.Systems[pair[1].systems[0]].Digest != ""
 }
 
 func (s *matrixScreen) previews(width, height int) []string {
+	strip := s.valuesStrip(width, height)
+	return append(strip, s.cellPanes(width, height-len(strip))...)
+}
+
+func (s *matrixScreen) cellPanes(width, height int) []string {
 	first, second := s.panes.cells[0].loadedCell, s.panes.cells[1].loadedCell
 	if first == nil {
 		return s.pen.Panes(height, draw.Pane{Title: "source", Width: width})
 	}
+	if second != nil && s.comparesSources() {
+		return s.sourcePanes([2]*loadedCell{first, second}, width, height)
+	}
 	left := first.sourceWidth(width, width/2)
 	source := s.panes.pane(s.pen, 0, first.systemTitle(), s.annotated(first, left), left, height)
-	if second != nil && s.comparesSources() {
-		return s.pen.Panes(height, source, s.panes.pane(s.pen, 1, second.systemTitle(), s.annotated(second, width-left-1), width-left-1, height))
-	}
 	return s.pen.Panes(height, source, s.sheetPane(first, width-left-1, height))
 }
 
