@@ -25,9 +25,20 @@ func byLanguage(units []*unit, jobs int) (all [][]*unit) {
 		groups[u.language] = append(groups[u.language], u)
 	}
 	for _, language := range order {
-		group := groups[language]
-		size := max(1, min(group[0].runtime.Batch, (len(group)+jobs-1)/jobs))
-		all = slices.AppendSeq(all, slices.Chunk(group, size))
+		all = append(all, split(groups[language], groups[language][0].runtime.Batch, jobs)...)
+	}
+	return all
+}
+
+// split cuts units into batches of at most limit. Those of a long run shrink
+// toward its end, so that no job is left waiting for another's last one.
+func split(units []*unit, limit, jobs int) (all [][]*unit) {
+	if len(units) <= limit*jobs {
+		return slices.Collect(slices.Chunk(units, (len(units)+jobs-1)/jobs))
+	}
+	for len(units) > 0 {
+		size := min(len(units), limit, max(1, limit/4, len(units)/(2*jobs)))
+		all, units = append(all, units[:size]), units[size:]
 	}
 	return all
 }

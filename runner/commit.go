@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	// A commit waits for others to share it, for this long or until this many cells.
-	commitDelay = 100 * time.Millisecond
-	maxBatch    = 4096
+	// A commit waits for others to share it, since even a small one is costly. It waits
+	// a tenth of the run's time so far, within these bounds, or until this many cells.
+	minCommitDelay, maxCommitDelay = 100 * time.Millisecond, time.Second
+	maxBatch                       = 4096
 )
 
 // filling is what became of one planned cell.
@@ -39,8 +40,9 @@ func commitAll(ctx context.Context, c *cube.Cube, filled <-chan filling, summary
 		progress = func(Summary) {}
 	}
 	progress(*summary)
+	start := time.Now()
 	for first := range filled {
-		batch := gather(first, filled)
+		batch := gather(first, filled, min(max(time.Since(start)/10, minCommitDelay), maxCommitDelay))
 		var executions []cube.Execution
 		for _, f := range batch {
 			if !f.skipped() {
@@ -62,9 +64,9 @@ func commitAll(ctx context.Context, c *cube.Cube, filled <-chan filling, summary
 	return nil
 }
 
-func gather(first filling, filled <-chan filling) []filling {
+func gather(first filling, filled <-chan filling, delay time.Duration) []filling {
 	batch := []filling{first}
-	deadline := time.After(commitDelay)
+	deadline := time.After(delay)
 	for len(batch) < maxBatch {
 		select {
 		case f, open := <-filled:
