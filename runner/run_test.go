@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -129,45 +128,4 @@ func TestWithoutASandboxNothingRunsUnlessAsked(t *testing.T) {
 	if got := outputs(t, c)[cell]; got != "1" {
 		t.Errorf("without the sandbox the cell is %s", got)
 	}
-}
-
-// BenchmarkCells compares a whole run on one worker, from planning to the last
-// commit, with starting an unconfined interpreter for each cell.
-func BenchmarkCells(b *testing.B) {
-	const systems, tests, processes = 50, 20, 50
-	const source = "def gcd(a, b):\n    while b:\n        a, b = b, a % b\n    return a\n"
-	needArena(b)
-	// A version manager's shim would make the processes look slower than they are.
-	python, err := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
-	if err != nil {
-		b.Fatal(err)
-	}
-	b.Setenv("SRMLAB_PYTHON", string(python))
-	files := study{}
-	for i := range systems {
-		files[fmt.Sprintf("systems/s%d.py", i)] = fmt.Sprintln(source, "#", i)
-	}
-	for i := range tests {
-		files["calls.txt"] += fmt.Sprintf("gcd(%d, 360)\n", i)
-	}
-	var cells, started float64
-	var running, starting time.Duration
-	for b.Loop() {
-		c := newCube(b, files)
-		start := time.Now()
-		cells += float64(mustRun(b, c, Options{Jobs: 1}).Executed)
-		running += time.Since(start)
-		start = time.Now()
-		for range processes {
-			if err := exec.Command(string(python), "-I", "-c", source+"print(gcd(7, 360))").Run(); err != nil {
-				b.Fatal(err)
-			}
-		}
-		started, starting = started+processes, starting+time.Since(start)
-	}
-	ours, theirs := cells/running.Seconds(), started/starting.Seconds()
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ours, "cells/s")
-	b.ReportMetric(theirs, "processes/s")
-	b.ReportMetric(ours/theirs, "ratio")
 }
