@@ -3,6 +3,7 @@ package driver
 import (
 	"bufio"
 	"context"
+	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -35,6 +36,12 @@ type reply struct {
 	Spent bool
 	// Ahead answers the first few of the sheets that the request offered.
 	Ahead []reply
+}
+
+// embedded returns a source file of a harness.
+func embedded(files embed.FS, name string) string {
+	text, _ := files.ReadFile(name) // every caller names a file that it embeds
+	return string(text)
 }
 
 // Compile does nothing: a harness that needs no batches compiles in Run.

@@ -14,11 +14,6 @@ import (
 //go:embed javascript/*.js
 var javaScriptHarness embed.FS
 
-func javaScriptFile(name string) string {
-	text, _ := javaScriptHarness.ReadFile("javascript/" + name + ".js") // embedded above
-	return string(text)
-}
-
 // findJavaScript asks Node where it really is, which also resolves the shim of
 // a version manager.
 func findJavaScript(ctx context.Context, name string) (Runtime, error) {
@@ -37,9 +32,9 @@ func findJavaScript(ctx context.Context, name string) (Runtime, error) {
 	if found.Major < 18 {
 		return Runtime{}, fmt.Errorf("%s is Node.js %s", name, found.Version)
 	}
-	args := []string{"--v8-pool-size=1", "-e", javaScriptFile("boot"), "serve"}
+	args := []string{"--v8-pool-size=1", "-e", embedded(javaScriptHarness, "javascript/boot.js"), "serve"}
 	for _, module := range []string{"actuate", "adapt", "capture", "clock", "execute", "realm", "serve", "wire"} {
-		args = append(args, module, javaScriptFile(module))
+		args = append(args, module, embedded(javaScriptHarness, "javascript/"+module+".js"))
 	}
 	program := sandbox.Program{
 		Path: found.Path, Args: args, Memory: MemoryLimit, Reserves: true,

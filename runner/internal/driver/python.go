@@ -13,15 +13,10 @@ import (
 //go:embed python/*.py
 var pythonHarness embed.FS
 
-func pythonFile(name string) string {
-	text, _ := pythonHarness.ReadFile("python/" + name + ".py") // embedded above
-	return string(text)
-}
-
 // findPython asks the interpreter where it really is, which also resolves the
 // shim of a version manager.
 func findPython(ctx context.Context, name string) (Runtime, error) {
-	out, err := exec.CommandContext(ctx, name, "-I", "-c", pythonFile("probe")).Output()
+	out, err := exec.CommandContext(ctx, name, "-I", "-c", embedded(pythonHarness, "python/probe.py")).Output()
 	var found struct {
 		Path, Runtime string
 		Supported     bool
@@ -36,9 +31,9 @@ func findPython(ctx context.Context, name string) (Runtime, error) {
 	if !found.Supported {
 		return Runtime{}, fmt.Errorf("%s is %s", name, found.Runtime)
 	}
-	args := []string{"-s", "-u", "-B", "-X", "utf8", "-c", pythonFile("boot")}
-	for _, module := range []string{"adapt", "capture", "actuate", "printed", "purity", "resident", "serve"} {
-		args = append(args, module, pythonFile(module))
+	args := []string{"-s", "-u", "-B", "-X", "utf8", "-c", embedded(pythonHarness, "python/boot.py")}
+	for _, module := range []string{"adapt", "capture", "actuate", "printed", "purity", "endless", "resident", "serve"} {
+		args = append(args, module, embedded(pythonHarness, "python/"+module+".py"))
 	}
 	program := sandbox.Program{
 		Path: found.Path, Args: args, Readable: found.Readable, Memory: MemoryLimit,

@@ -3,6 +3,7 @@
 package driver
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/cube/sheet"
+	"srmlab/cube/value"
 	"srmlab/runner/internal/sandbox"
 )
 
@@ -87,6 +89,7 @@ func TestPythonsResidentAgreesWithForks(t *testing.T) {
 		"x = 1 / 0",
 		// The resident gives up on the empty list.
 		"def f(xs):\n print('before')\n while not xs: pass",
+		"def f(xs):\n while not xs: print('again')",
 		"def f(xs): return len(xs) or sum(range(3_000_000))",
 		"def f(xs): return len(xs) or bytes(1 << 31)",
 		"def f(xs):\n if not xs: raise SystemExit(3)",
@@ -100,6 +103,50 @@ func TestPythonsResidentAgreesWithForks(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s\ngave %.2000s\nbut forks gave %.2000s", source, fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
+		}
+	}
+}
+
+func TestPythonLoopsThatRepeatTheirStateEndEarly(t *testing.T) {
+	w := pythonWorker(t)
+	const count = "1_000_000"
+	for _, c := range []struct {
+		source  string
+		endless bool
+	}{
+		{"def f(xs):\n while xs: pass", true},
+		{"def f(xs):\n while xs:\n  x = xs.pop()\n  xs.append(x)", true},
+		{"import math\ndef f(xs):\n i, d = 0, {1: (xs,)}\n while i < 9:\n  i = math.floor(i + 1) % 5", true},
+		{"def g(xs):\n while len(xs) < 3: pass\ndef f(xs):\n print(xs)\n for _ in 'a': g(xs)\n xs.pop()", true},
+		// Each of these ends, though its plain variables look the same on every pass.
+		{"def f(xs):\n for _ in [0] * " + count + " * 2: len(xs), len(xs)", false},
+		{"def f(xs):\n it = iter(range(1, " + count + "))\n while next(it, 0): pass", false},
+		{"def f(xs):\n d = {0: [" + count + "]}\n while d[0][0]: d[0][0] -= 1", false},
+		{"n = " + count + "\ndef f(xs):\n global n\n while n > 0: n -= 1", false},
+		{"def g(n=[" + count + "]):\n n[0] -= 1\n return n[0] > 0\ndef f(xs):\n while g(): pass", false},
+		{"from random import random\ndef f(xs):\n while random() > 3e-7: pass", false},
+		{"def f(xs):\n while True:\n  import random\n  if random.random() < 3e-6: return\n  del random", false},
+		{"def f(xs):\n pop = ([0] + [1] * " + count + ").pop\n while pop() and len(xs): pass", false},
+	} {
+		observe := func(source string, limit time.Duration) []cube.Result {
+			ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+			defer cancel()
+			rows, err := w.Run(ctx, Job{Source: source, Stimulus: callTwice(t, "[3,1,2]"), Seed: 7, Timeout: limit})
+			if err != nil {
+				t.Fatalf("%s\n%v", source, err)
+			}
+			for i := range rows {
+				rows[i].Time, rows[i].PeakKB = 0, 0
+			}
+			return rows
+		}
+		// Only a proof ends an endless loop before the deadline.
+		got, limit := observe(c.source, time.Hour), time.Hour
+		if c.endless {
+			limit = 100 * time.Millisecond
+		}
+		if want := observe(c.source+"\nopen", limit); !slices.Equal(got, want) || (got[1].Outcome == value.Timeout) != c.endless {
+			t.Errorf("%s\ngave %#v\nbut a fork gave %#v", c.source, got, want)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 """A long-lived fork that runs pure code, in a new module for each sheet.
 
 It only ever saves a fork. At anything unusual it exits without a result, and that sheet runs again in a process of
-its own, so timeouts and crashes are never decided here.
+its own. So no crash is decided here, and no timeout but that of a loop which provably never ends.
 """
 
 from __future__ import annotations
@@ -15,23 +15,28 @@ import sys
 import time
 import types
 import warnings
+from functools import partial
 from json import dumps, loads
 from resource import RUSAGE_SELF, getrusage
 from typing import NoReturn
 
 from actuate import ROW_MARK, Actuation, Row, compiled
+from endless import watch
 from printed import Printed
 from purity import is_plain, pure_imports
 
 # A sheet that takes more CPU seconds than this can afford a fork.
 SHEET_SECONDS = 0.025
+# It gets this many more to show that it never ends.
+PROOF_SECONDS = 0.015
 # Results are handed over at least this often.
 BATCH_SECONDS = 0.1
 # Bounds what an earlier sheet can add to the peak memory of a later one.
 MAX_GROWTH_KB = 16 << 10
 MAILBOX_BYTES = 8 << 20
-# What the resident says after a request: it stopped at will, at a sheet that needs a fork, or at an impure source.
-PAUSED, DECLINED, IMPURE = b"p", b"d", b"i"
+# What the resident says after a request: it stopped at will, at a sheet that needs a fork, at an impure source,
+# or for good, having answered a sheet that never ends.
+PAUSED, DECLINED, IMPURE, STUCK = b"p", b"d", b"i", b"s"
 
 
 class Mailbox:
@@ -71,9 +76,10 @@ class Attempt(Actuation):
     """A sheet whose rows and printed text stay in memory."""
 
     def __init__(self, rows: list[Row], cpu_seconds: float, output: io.BytesIO) -> None:
-        super().__init__(rows, min(cpu_seconds, SHEET_SECONDS))
+        super().__init__(rows, min(cpu_seconds, SHEET_SECONDS + PROOF_SECONDS))
         self.output = output
         self.results: list[Row] = []
+        self.undisturbed = False
 
     def send(self, result: Row) -> None:
         self.results.append(result)
@@ -130,6 +136,21 @@ def reside(requests: int, statuses: int, mailbox: Mailbox) -> NoReturn:
         gc.disable()
         max_kb = peak_kb() + MAX_GROWTH_KB
         code = None
+        attempt: Attempt | None = None
+
+        def stuck(endless: Attempt) -> NoReturn:
+            endless.send({"outcome": "timeout"})
+            mailbox.add(endless.reply(max_kb))
+            os.write(statuses, STUCK)
+            give_up()
+
+        def overdue(_: int, frame: types.FrameType | None) -> None:
+            if attempt and frame and frame.f_globals is vars(attempt.module):
+                watch(frame, partial(stuck, attempt), give_up)
+            elif attempt:
+                attempt.undisturbed = True
+
+        signal.signal(signal.SIGVTALRM, overdue)
         for line in os.fdopen(requests, "rb"):
             request = loads(line)
             if "source" in request:
@@ -141,9 +162,14 @@ def reside(requests: int, statuses: int, mailbox: Mailbox) -> NoReturn:
                     break
                 gc.freeze()  # from here on, the collector sees only what this sheet makes
                 attempt = Attempt(rows, request["cpu_seconds"], output)
+                signal.setitimer(signal.ITIMER_VIRTUAL, SHEET_SECONDS)
                 attempt.run(cold(code), request["seed"])
+                # Deep in the stack, the signal's handler can fail with an error that the subject then sees.
+                if not signal.setitimer(signal.ITIMER_VIRTUAL, 0)[0] and not attempt.undisturbed:
+                    give_up()
                 mailbox.add(attempt.reply(max_kb))
-                del attempt, sys.modules["subject"]
+                attempt = None
+                del sys.modules["subject"]
                 gc.collect(0)
                 if time.monotonic() > deadline:
                     break

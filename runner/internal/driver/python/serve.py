@@ -17,7 +17,7 @@ from typing import Any, BinaryIO, NoReturn
 from actuate import Row, actuate, compiled
 from printed import Printed
 from purity import SUPPORTED, is_plain
-from resident import IMPURE, PAUSED, Mailbox, reside
+from resident import IMPURE, PAUSED, STUCK, Mailbox, reside
 
 # Loaded once here rather than in every fork.
 PRELOADED = ("bisect", "collections", "copy", "functools", "heapq", "itertools", "operator", "string", "typing")
@@ -243,8 +243,8 @@ class Server:
         replies, status = resident.ask(line)
         self.may_be_pure = status != IMPURE
         sheets = [request["rows"], *request.get("ahead", ()), None]
-        self.declined = None if status == PAUSED else sheets[len(replies)]
-        if not status:
+        self.declined = None if status in (PAUSED, STUCK) else sheets[len(replies)]
+        if status in (b"", STUCK):
             self.dismiss()
         return replies
 
