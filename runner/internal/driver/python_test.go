@@ -114,10 +114,10 @@ func TestPythonLoopsThatRepeatTheirStateEndEarly(t *testing.T) {
 		source  string
 		endless bool
 	}{
-		{"def f(xs):\n while xs: pass", true},
+		{"def f(xs):\n while xs:\n  pass", true},
 		{"def f(xs):\n while xs:\n  x = xs.pop()\n  xs.append(x)", true},
 		{"import math\ndef f(xs):\n i, d = 0, {1: (xs,)}\n while i < 9:\n  i = math.floor(i + 1) % 5", true},
-		{"def g(xs):\n while len(xs) < 3: pass\ndef f(xs):\n print(xs)\n for _ in 'a': g(xs)\n xs.pop()", true},
+		{"def g(xs):\n while len(xs) < 3:\n  pass\ndef f(xs):\n print(xs)\n for _ in 'a': g(xs)\n xs.pop()", true},
 		// Each of these ends, though its plain variables look the same on every pass.
 		{"def f(xs):\n for _ in [0] * " + count + " * 2: len(xs), len(xs)", false},
 		{"def f(xs):\n it = iter(range(1, " + count + "))\n while next(it, 0): pass", false},

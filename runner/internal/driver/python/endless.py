@@ -7,6 +7,7 @@ the same objects with the same contents, every later pass repeats these.
 
 from __future__ import annotations
 
+import dis
 import math
 import operator
 import sys
@@ -20,6 +21,7 @@ MAX_PASSES = 64
 MAX_OBJECTS = 2000
 # The first keeps an iterator where no variable shows it, the next reaches new state, and the rest catch exceptions.
 HIDING = opcodes("FOR_ITER IMPORT_NAME SETUP_FINALLY SETUP_WITH PUSH_EXC_INFO")
+JUMPS = {*dis.hasjrel, *dis.hasjabs}
 UNCHANGING = (type(None), bool, int, float, complex, str, bytes, range)
 UNBOUND, END = object(), object()
 
@@ -45,21 +47,19 @@ def watch(frame: types.FrameType, proved: Callable[[], NoReturn], unproved: Call
     if "print" in code.co_names or not HIDING.isdisjoint(code.co_code[::2]):
         unproved()
     passes: list[tuple[int, list[object]]] = []
-    last = -1
+    # Only a while loop jumps back in such code, and nothing is on the stack where it lands.
+    heads = {i.argval for i in dis.get_instructions(code) if i.opcode in JUMPS and i.argval <= i.offset}
 
     def step(_: types.FrameType, event: str, __: object) -> Any:
-        nonlocal last
         if event != "line":
             unproved()
-        here = frame.f_lasti
-        if here <= last:  # only a while loop jumps back in such code, and nothing is on the stack then
+        if (here := frame.f_lasti) in heads:
             now = state(frame)
             if now is None or len(passes) == MAX_PASSES:
                 unproved()
             if any(at == here and len(then) == len(now) and all(map(operator.is_, then, now)) for at, then in passes):
                 proved()
             passes.append((here, now))
-        last = here
         return step
 
     frame.f_trace = step
