@@ -44,7 +44,9 @@ func findGo(ctx context.Context, name string) (Runtime, error) {
 	}
 	return Runtime{
 		Path: found.path(), Version: "Go " + strings.TrimPrefix(found.Version, "go"), Batch: 48,
-		Worker: func(box sandbox.Sandbox) Worker { return &goWorker{toolchain: found, harness: harness{sandbox: box}} },
+		Worker: func(box sandbox.Sandbox) Worker {
+			return &goWorker{toolchain: found, harness: harness{link: link{sandbox: box}}}
+		},
 	}, nil
 }
 

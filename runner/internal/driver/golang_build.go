@@ -122,7 +122,7 @@ func (b goBuild) run(ctx context.Context) (string, error) {
 	}
 	defer context.AfterFunc(ctx, func() { process.Kill() })()
 	err = process.Output.SetReadDeadline(time.Now().Add(goBuildPatience))
-	output, readErr := io.ReadAll(io.LimitReader(process.Output, maxReply))
+	output, readErr := io.ReadAll(io.LimitReader(process.Output, maxPart))
 	_, stderr := process.Kill()
 	if ctx.Err() != nil {
 		return "", ctx.Err()

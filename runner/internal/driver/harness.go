@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bufio"
 	"context"
 	"embed"
 	"encoding/json"
@@ -16,26 +15,32 @@ import (
 	"srmlab/runner/internal/sandbox"
 )
 
-const maxReply = 160 << 20
-
-// harness is a Worker that keeps one program warm in the sandbox, and exchanges
-// a line of JSON with it for each sheet.
+// harness is a Worker that keeps one program warm in the sandbox, which
+// compiles the source and keeps the time itself.
 type harness struct {
+	link
 	program sandbox.Program
-	sandbox sandbox.Sandbox
-
-	process *sandbox.Process
-	replies *bufio.Scanner
 	source  *string // that the harness has
 }
 
+// reply is an answer to a request, or one part of it.
 type reply struct {
-	Rows   []json.RawMessage
+	Rows []json.RawMessage
+	// More says that another part follows.
+	More   bool
 	PeakKB int64 `json:"peak_kb"`
 	// Spent asks for a new harness.
 	Spent bool
 	// Ahead answers the first few of the sheets that the request offered.
 	Ahead []reply
+	// Clock says whose time it is from now on: "capture" or "subject".
+	Clock string
+	// Need asks for compiled code, and Systems is a compiler's answer.
+	Need    *javaSnippet
+	Systems []javaCode
+
+	// printed holds, for each row, the text that came before it on a marked link.
+	printed []string
 }
 
 // embedded returns a source file of a harness.
@@ -57,7 +62,8 @@ func (w *harness) Run(ctx context.Context, job Job) ([]cube.Result, error) {
 func (w *harness) runAhead(ctx context.Context, job Job, ahead [][]wireRow) ([]cube.Result, []reply, error) {
 	fresh := w.process == nil
 	if fresh {
-		if err := w.start(ctx); err != nil {
+		w.source = nil
+		if err := w.start(ctx, w.program); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -67,8 +73,7 @@ func (w *harness) runAhead(ctx context.Context, job Job, ahead [][]wireRow) ([]c
 		w.source, req.Source = &job.Source, &job.Source
 	}
 	// The harness keeps the time. This deadline is for a harness that hangs.
-	var answer reply
-	err := w.exchange(ctx, req, &answer, 20*wall+5*time.Minute)
+	answer, err := w.exchange(ctx, &req, time.Now().Add(20*wall+5*time.Minute), nil)
 	if err != nil || answer.Spent {
 		state, stderr := w.stop()
 		switch {
@@ -89,49 +94,8 @@ func (w *harness) runAhead(ctx context.Context, job Job, ahead [][]wireRow) ([]c
 	return answer.results(len(req.Rows)), answer.Ahead[:min(len(answer.Ahead), len(ahead))], nil
 }
 
-func (w *harness) start(ctx context.Context) (err error) {
-	if w.process, err = w.sandbox.Start(w.program); err != nil {
-		return err
-	}
-	w.replies = bufio.NewScanner(w.process.Output)
-	w.replies.Buffer(nil, maxReply)
-	if err := w.exchange(ctx, nil, new(reply), time.Minute); err != nil {
-		state, stderr := w.stop()
-		return errors.Join(ctx.Err(), fmt.Errorf("%s did not start (%s): %s", w.program.Path, state, stderr))
-	}
-	return nil
-}
-
-// exchange sends a request, if there is one, and reads a reply.
-func (w *harness) exchange(ctx context.Context, req, answer any, patience time.Duration) error {
-	process := w.process
-	defer context.AfterFunc(ctx, func() { process.Kill() })()
-	if err := process.Output.SetReadDeadline(time.Now().Add(patience)); err != nil {
-		return err
-	}
-	if req != nil {
-		if err := json.NewEncoder(process.Input).Encode(req); err != nil {
-			return err
-		}
-	}
-	if !w.replies.Scan() {
-		return errors.Join(w.replies.Err(), errors.New("no reply"))
-	}
-	return json.Unmarshal(w.replies.Bytes(), answer)
-}
-
-func (w *harness) stop() (*os.ProcessState, string) {
-	process := w.process
-	w.process, w.source = nil, nil
-	return process.Kill()
-}
-
 // Close ends the harness and whatever it started.
-func (w *harness) Close() {
-	if w.process != nil {
-		w.stop()
-	}
-}
+func (w *harness) Close() { w.stop() }
 
 // results checks the reply's rows. One that ends the sheet is shared by the rest.
 func (r reply) results(count int) (rows []cube.Result) {

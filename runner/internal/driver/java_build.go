@@ -91,12 +91,8 @@ func (w *javaWorker) build(ctx context.Context, orders []javaOrder, systems map[
 		}
 	}
 	limit := javacTime + time.Duration(len(orders))*javacTimeEach
-	watch := w.builder.watch(ctx, limit, limit)
-	var answer javaMessage
-	err := w.builder.send(map[string]any{"systems": orders})
-	if err == nil {
-		answer, err = w.builder.receive()
-	}
+	watch := w.builder.watch(limit, limit)
+	answer, err := w.builder.exchange(ctx, &request{Systems: orders}, time.Time{}, nil)
 	if expired := watch.stop(); expired || err != nil || len(answer.Systems) != len(orders) {
 		w.builder.stop()
 		switch half := len(orders) / 2; {

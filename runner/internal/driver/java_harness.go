@@ -52,6 +52,24 @@ const javaManifest = "Add-Opens: java.base/java.io java.base/java.lang java.base
 // itself. The JVM's own complaints then arrive as printed text.
 const javaDescriptors = `exec "$@" 3<&0 4>&1 2>&1 </dev/null`
 
+// jvm is one of the harness's two programs.
+type jvm struct {
+	link
+	jdk  *jdk
+	role javaRole
+}
+
+func (v *jvm) start(ctx context.Context) error {
+	program, err := v.jdk.program(ctx, v.role)
+	if err != nil {
+		return err
+	}
+	if err := v.link.start(ctx, program); err != nil {
+		return fmt.Errorf("%s: %w", v.jdk.tool("java"), err)
+	}
+	return nil
+}
+
 // program returns how to start a JVM, and compiles the harness if no run has yet.
 func (j *jdk) program(ctx context.Context, role javaRole) (sandbox.Program, error) {
 	j.mutex.Lock()

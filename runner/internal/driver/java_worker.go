@@ -1,8 +1,8 @@
 package driver
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -24,17 +24,9 @@ type javaWorker struct {
 	loaded          *javaSystem // that the executor has
 }
 
-type javaRequest struct {
-	// Classes is left out while it is the same as in the last request.
-	Classes json.RawMessage `json:"classes,omitempty"`
-	Rows    []wireRow       `json:"rows"`
-	Seed    int             `json:"seed"`
-}
-
 // javaRun is what the executor reported of one sheet.
 type javaRun struct {
 	reply
-	printed []string
 	// ending is the outcome of the rows that it did not report, if it did not finish.
 	ending value.Output
 	// suspect is set if an earlier sheet, or something else, may be to blame.
@@ -42,8 +34,9 @@ type javaRun struct {
 }
 
 func newJavaWorker(j *jdk, box sandbox.Sandbox) *javaWorker {
+	marked := link{sandbox: box, marked: true}
 	return &javaWorker{
-		builder: jvm{jdk: j, role: javaBuilder, sandbox: box}, executor: jvm{jdk: j, role: javaExecutor, sandbox: box},
+		builder: jvm{marked, j, javaBuilder}, executor: jvm{marked, j, javaExecutor},
 		systems: map[string]*javaSystem{}, shared: map[string]*javaSystem{},
 	}
 }
@@ -92,38 +85,33 @@ func (w *javaWorker) Run(ctx context.Context, job Job) ([]cube.Result, error) {
 }
 
 func (w *javaWorker) execute(ctx context.Context, job Job) (run javaRun, err error) {
-	request := javaRequest{Rows: job.Stimulus.rows, Seed: job.Seed}
+	req := request{Rows: job.Stimulus.rows, Seed: job.Seed}
 	if system := w.systems[job.Source]; w.loaded != system {
-		w.loaded, request.Classes = system, system.Classes
+		w.loaded, req.Classes = system, system.Classes
 	}
 	v := &w.executor
-	watch := v.watch(ctx, job.Timeout, 3*job.Timeout+2*time.Second)
-	defer watch.stop()
-	var m javaMessage
-	broken := v.send(request)
-	for broken == nil && !m.Done && len(run.Rows) <= len(request.Rows) {
-		if m, broken = v.receive(); broken != nil || watch.overdue() {
-			break
-		}
-		for _, row := range m.Rows {
-			run.Rows, run.printed = append(run.Rows, row), append(run.printed, v.takePrinted())
-		}
+	watch := v.watch(job.Timeout, 3*job.Timeout+2*time.Second)
+	var broken error
+	run.reply, broken = v.exchange(ctx, &req, time.Time{}, func(part reply) error {
 		switch {
-		case m.Clock == "capture":
+		case watch.overdue():
+			return os.ErrDeadlineExceeded
+		case part.Clock == "capture":
 			watch.use(&watch.capture)
-		case m.Clock == "subject":
+		case part.Clock == "subject":
 			watch.use(&watch.work)
-		case m.Need != nil:
+		case part.Need != nil:
 			var code javaCode
-			if watch.excuse(func() { code, err = w.snippet(ctx, job.Source, *m.Need) }); err != nil {
-				return run, err
+			if watch.excuse(func() { code, err = w.snippet(ctx, job.Source, *part.Need) }); err != nil {
+				return err
 			}
-			broken = v.send(code)
+			return v.send(code)
 		}
-	}
+		return nil
+	})
 	expired := watch.stop()
-	if run.Spent = m.Spent; m.Done && broken == nil && !expired {
-		return run, ctx.Err()
+	if err != nil || broken == nil && !expired {
+		return run, cmp.Or(err, ctx.Err())
 	}
 	run.printed = append(run.printed, v.takePrinted())
 	state, _ := v.stop()

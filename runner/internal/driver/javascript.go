@@ -44,6 +44,6 @@ func findJavaScript(ctx context.Context, name string) (Runtime, error) {
 	}
 	return Runtime{
 		Path: found.Path, Version: "Node.js " + found.Version, Batch: 1,
-		Worker: func(box sandbox.Sandbox) Worker { return &harness{program: program, sandbox: box} },
+		Worker: func(box sandbox.Sandbox) Worker { return &harness{program: program, link: link{sandbox: box}} },
 	}, nil
 }

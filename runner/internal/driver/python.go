@@ -42,7 +42,7 @@ func findPython(ctx context.Context, name string) (Runtime, error) {
 	return Runtime{
 		Path: found.Path, Version: found.Runtime + ", hash seed 0", Batch: 1,
 		Worker: func(box sandbox.Sandbox) Worker {
-			return &lookahead{harness: harness{program: program, sandbox: box}}
+			return &lookahead{harness: harness{program: program, link: link{sandbox: box}}}
 		},
 	}, nil
 }

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"math/big"
 	"strings"
@@ -13,13 +14,17 @@ import (
 // request is one sheet for the harness to run. It holds no expectation.
 type request struct {
 	// Source is left out while it is the same as in the last request.
-	Source      *string   `json:"source,omitempty"`
-	Rows        []wireRow `json:"rows"`
-	Seed        int       `json:"seed"`
-	CPUSeconds  float64   `json:"cpu_seconds"`
-	WallSeconds float64   `json:"wall_seconds"`
+	Source *string `json:"source,omitempty"`
+	// Classes stands for the source where another process has compiled it.
+	Classes     json.RawMessage `json:"classes,omitempty"`
+	Rows        []wireRow       `json:"rows"`
+	Seed        int             `json:"seed"`
+	CPUSeconds  float64         `json:"cpu_seconds,omitempty"`
+	WallSeconds float64         `json:"wall_seconds,omitempty"`
 	// Ahead offers the sheets that are likely to come next, which a harness may ignore.
 	Ahead [][]wireRow `json:"ahead,omitempty"`
+	// Systems is what a compiler is asked for, in place of all the rest.
+	Systems []javaOrder `json:"systems,omitempty"`
 }
 
 type wireRow struct {

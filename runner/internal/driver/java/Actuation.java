@@ -53,7 +53,7 @@ final class Actuation implements Runnable {
         this.clock = clock;
     }
 
-    /** The last row goes out with the news that the sheet is done, which saves a message. */
+    /** The last row goes out with the news that the sheet is done, which saves a part. */
     String lastRow() {
         return lastRow;
     }
@@ -90,7 +90,7 @@ final class Actuation implements Runnable {
                 lastRow = result;
                 return;
             }
-            channel.send("{\"rows\":[" + result + "]}");
+            channel.part("\"rows\":[" + result + "]");
         }
     }
 

@@ -62,10 +62,10 @@ final class Builder extends ForwardingJavaFileManager<StandardJavaFileManager> {
     }
 
     private void serve(Channel channel) {
-        channel.send("{\"rows\":[]}");
+        channel.reply("\"rows\":[]");
         for (Map<?, ?> request; (request = channel.receive()) != null; ) {
             List<Unit> systems = build(Json.list(request.get("systems")));
-            channel.send(systems.stream().map(Unit::json).collect(Collectors.joining(",", "{\"systems\":[", "],\"done\":true}")));
+            channel.reply(systems.stream().map(Unit::json).collect(Collectors.joining(",", "\"systems\":[", "]")));
         }
     }
 

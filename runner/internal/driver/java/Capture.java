@@ -54,7 +54,7 @@ final class Capture {
             return "<n/a>";
         } finally {
             if (capture.work > SMALL) {
-                channel.send("{\"clock\":\"subject\"}");
+                channel.part("\"clock\":\"subject\"");
             }
         }
     }
@@ -85,7 +85,7 @@ final class Capture {
 
     private void spend(long parts) {
         if (work <= SMALL && work + parts > SMALL) {
-            channel.send("{\"clock\":\"capture\"}");
+            channel.part("\"clock\":\"capture\"");
         }
         work += parts;
     }

@@ -12,8 +12,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 
 /**
- * The line to srmlab: requests on descriptor 3, messages on 4. Descriptors 1 and 2 are the same
- * pipe as 4, so a mark tells a message from printed text, and a JVM that dies loses neither.
+ * The line to srmlab: requests on descriptor 3, replies on 4. Descriptors 1 and 2 are the same
+ * pipe as 4, so a mark tells a reply from printed text, and a JVM that dies loses neither.
  */
 final class Channel {
     private static final String MARK = "\0\036srmlab\036";
@@ -44,8 +44,14 @@ final class Channel {
         }
     }
 
-    void send(String json) {
-        byte[] line = (MARK + json + "\n").getBytes(StandardCharsets.ISO_8859_1);
+    /** Sends some fields of a reply that is not complete yet. */
+    void part(String fields) {
+        reply(fields + ",\"more\":true");
+    }
+
+    /** Sends the fields that complete a reply. */
+    void reply(String fields) {
+        byte[] line = (MARK + "{" + fields + "}\n").getBytes(StandardCharsets.ISO_8859_1);
         write(line, 0, line.length);
     }
 

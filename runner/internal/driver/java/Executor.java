@@ -21,7 +21,7 @@ import java.util.TimeZone;
 /** A warm JVM that gives each sheet a new class loader and thread. srmlab keeps the time, and kills it. */
 final class Executor {
     private static final long STACK_BYTES = 8 << 20;
-    /** While a sheet runs, a message goes out this often, so that the JVM notices if srmlab was killed. */
+    /** While a sheet runs, an empty part goes out this often, so that the JVM notices if srmlab was killed. */
     private static final long PULSE_MILLISECONDS = 250;
 
     private final Channel channel = new Channel();
@@ -64,7 +64,7 @@ final class Executor {
     private void serve() throws InterruptedException {
         List<Object> pristine = globalState();
         Loader.Code system = null;
-        channel.send("{\"rows\":[]}");
+        channel.reply("\"rows\":[]");
         for (Map<?, ?> request; (request = channel.receive()) != null; ) {
             if (request.get("classes") != null) {
                 system = new Loader.Code(request.get("classes"));
@@ -76,10 +76,10 @@ final class Executor {
             thread.setContextClassLoader(loader);
             thread.start();
             for (thread.join(PULSE_MILLISECONDS); thread.isAlive(); thread.join(PULSE_MILLISECONDS)) {
-                channel.send("{}");
+                channel.part("\"rows\":[]");
             }
             boolean spent = sheet.exhausted() || loader.invasive() || !pristine.equals(globalState());
-            channel.send("{\"rows\":[" + sheet.lastRow() + "],\"done\":true,\"spent\":" + spent + "}");
+            channel.reply("\"rows\":[" + sheet.lastRow() + "],\"spent\":" + spent);
         }
     }
 

@@ -34,7 +34,7 @@ final class Snippets {
         for (Map.Entry<String, Object> cell : cells.entrySet()) {
             parameters.add(typeOf(cell.getValue()) + " " + cell.getKey());
         }
-        channel.send("{\"need\":{\"script\":" + script + ",\"text\":" + Json.quote(text) + ",\"parameters\":" + Json.quote(parameters.toString()) + "}}");
+        channel.part("\"need\":{\"script\":" + script + ",\"text\":" + Json.quote(text) + ",\"parameters\":" + Json.quote(parameters.toString()) + "}");
         Map<?, ?> answer = channel.receive();
         if (answer == null) {
             Channel.end();
