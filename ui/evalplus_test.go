@@ -92,7 +92,7 @@ func TestVerdictsAgreeWithEvalPlus(t *testing.T) {
 		// With tolerances and the polynomial.
 		{"qwen-7b-humaneval", "HumanEvalPlus", `/(2|4|32|\d7)$`, nil},
 		// With tuples, sets, complex numbers, infinities and each special comparison.
-		{"qwen-7b-mbpp", "MbppPlus-v0.1.0", `/(2|7|115|124|140|164|252|278|295|404|558|580|581|722|737|787|793|794)$`, []string{"Mbpp/2"}},
+		{"qwen-7b-mbpp", "MbppPlus-v0.1.0", `/(2|7|111|115|124|140|164|252|278|295|404|558|580|581|722|737|787|793|794)$`, []string{"Mbpp/111", "Mbpp/2"}},
 	} {
 		t.Run(c.samples, func(t *testing.T) {
 			l := newLab(t)
@@ -105,24 +105,34 @@ func TestVerdictsAgreeWithEvalPlus(t *testing.T) {
 				fields := strings.Split(strings.TrimSpace(line), ",")
 				recorded[fields[0]] = fields[2:]
 			}
-			differ := map[string]bool{}
-			for column, tests := range []string{"base", "plus"} {
-				systems := l.systems("c.srh", "--tests", tests)
-				if len(systems) < 24 {
-					t.Errorf("only %d systems were judged", len(systems))
+			wantDiffering := func(want []string) {
+				differ := map[string]bool{}
+				for column, tests := range []string{"base", "plus"} {
+					systems := l.systems("c.srh", "--tests", tests)
+					if len(systems) < 24 {
+						t.Errorf("only %d systems were judged", len(systems))
+					}
+					for _, s := range systems {
+						if s.System == "reference" && s.Verdict != "pass" {
+							t.Errorf("the reference of %s has the verdict %s on %s", s.Abstraction, s.Verdict, tests)
+						}
+						if s.System != "reference" && s.Verdict != recorded[s.Abstraction][column] {
+							differ[s.Abstraction] = true
+						}
+					}
 				}
-				for _, s := range systems {
-					if s.System == "reference" && s.Verdict != "pass" {
-						t.Errorf("the reference of %s has the verdict %s on %s", s.Abstraction, s.Verdict, tests)
-					}
-					if s.System != "reference" && s.Verdict != recorded[s.Abstraction][column] {
-						differ[s.Abstraction] = true
-					}
+				if got := slices.Sorted(maps.Keys(differ)); !slices.Equal(got, want) {
+					t.Errorf("the verdicts differ on %q, want %q", got, want)
 				}
 			}
-			if got := slices.Sorted(maps.Keys(differ)); !slices.Equal(got, c.differ) {
-				t.Errorf("the verdicts differ on %q, want %q", got, c.differ)
+			wantDiffering(c.differ)
+
+			// The record was made under the early rules, and a change of rules only judges again.
+			l.imports("s.jsonl --problems p.jsonl --evalplus-rules early")
+			if counts := l.execute("c.srh"); counts.Executed != 0 {
+				t.Errorf("other rules ran %d cells again", counts.Executed)
 			}
+			wantDiffering(nil)
 		})
 	}
 }

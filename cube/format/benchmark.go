@@ -122,7 +122,7 @@ func (im *importer) task(p posed) (*task, error) {
 	p.entry = signature.name
 	t := &task{posed: p, study: &cube.Study{Abstraction: cube.Abstraction{Name: p.id, LQL: signature.lql(p.language)}}}
 	if p.fields["base_input"] != nil {
-		t.study.Tests, err = evalPlusTests(p.problem, im.BaseOnly)
+		t.study.Tests, err = evalPlusTests(p.problem, im.Options)
 	} else {
 		var s *suite
 		if s, err = readSuite(p.problem, signature); err == nil {

@@ -18,7 +18,7 @@ const maxInputName = 60
 
 // evalPlusTests makes a one-call test of each distinct input, which expects
 // what the canonical solution returns.
-func evalPlusTests(p *problem, baseOnly bool) ([]cube.Test, error) {
+func evalPlusTests(p *problem, options Options) ([]cube.Test, error) {
 	tags := []string{"base", "plus"}
 	inputs := make([][]value.Value, len(tags))
 	for i, tag := range tags {
@@ -32,7 +32,7 @@ func evalPlusTests(p *problem, baseOnly bool) ([]cube.Test, error) {
 		return nil, err
 	}
 	restoreTypes(p, slices.Concat(inputs...))
-	if baseOnly {
+	if options.BaseOnly {
 		tags = tags[:1]
 	}
 	var tests []cube.Test
@@ -48,7 +48,7 @@ func evalPlusTests(p *problem, baseOnly bool) ([]cube.Test, error) {
 				continue
 			}
 			seen[name] = true
-			row.Expected = &value.Output{Outcome: value.AsReference, Comparator: evalPlusComparator(p.entry, input.Items, atol)}
+			row.Expected = &value.Output{Outcome: value.AsReference, Comparator: evalPlusComparator(p.entry, input.Items, atol, options.EarlyEvalPlus)}
 			tests = append(tests, cube.Test{Name: name, Origin: cube.Imported, Tags: []string{tag}, Sheet: sheet.Sheet{row}})
 		}
 	}
@@ -96,12 +96,12 @@ func inputName(s sheet.Sheet) string {
 
 // evalPlusComparator says how EvalPlus judges a call. Like EvalPlus, it knows
 // the problems that have a rule of their own by their function's name.
-func evalPlusComparator(entry string, arguments []value.Value, atol float64) string {
+func evalPlusComparator(entry string, arguments []value.Value, atol float64, early bool) string {
+	if rule := laterRule(entry, arguments); rule != "" && !early {
+		return rule
+	}
 	tolerance := strconv.FormatFloat(atol, 'g', -1, 64)
 	switch entry {
-	case "similar_elements", "find_char_long", "common_in_nested_lists", "extract_singly",
-		"larg_nnum", "intersection_array", "find_dissimilar", "Diff":
-		return "set"
 	case "check_str", "text_match_three", "text_starta_endb":
 		return "not-none"
 	case "are_equivalent":
@@ -112,6 +112,19 @@ func evalPlusComparator(entry string, arguments []value.Value, atol float64) str
 		if len(arguments) == 1 {
 			return "root:(" + arguments[0].String() + "," + tolerance + ")"
 		}
+	}
+	if atol == 0 {
+		return "evalplus"
+	}
+	return "evalplus:" + tolerance
+}
+
+// laterRule returns the comparator, if any, that EvalPlus has given a call since April 2024.
+func laterRule(entry string, arguments []value.Value) string {
+	switch entry {
+	case "similar_elements", "find_char_long", "common_in_nested_lists", "extract_singly",
+		"larg_nnum", "intersection_array", "find_dissimilar", "Diff":
+		return "set"
 	case "surface_Area":
 		if area, ok := pyramidArea(arguments); ok {
 			return "also:" + area
@@ -121,10 +134,7 @@ func evalPlusComparator(entry string, arguments []value.Value, atol float64) str
 			return "also:" + distance
 		}
 	}
-	if atol == 0 {
-		return "evalplus"
-	}
-	return "evalplus:" + tolerance
+	return ""
 }
 
 // pyramidArea is the rounded surface of a square pyramid, reading the second

@@ -27,7 +27,7 @@ func TestEvalPlusInputsRegainTheirTypes(t *testing.T) {
 		{`assert f(0, 1j, "1j")`, `[["2", "(-0-1j)", "1j"]]`, `f(2.0, complex(-0.0, -1.0), "1j")`},
 		{`assert f(0)`, `[["2"]]`, `f("2")`},
 	} {
-		tests, err := evalPlusTests(evalPlusProblem("f", c.inputs, "{}", c.assertion), false)
+		tests, err := evalPlusTests(evalPlusProblem("f", c.inputs, "{}", c.assertion), Options{})
 		if err != nil || len(tests) != 1 || tests[0].Name != c.want {
 			t.Errorf("%s after %q gives %+v (%v), want %s", c.inputs, c.assertion, tests, err, c.want)
 		}
@@ -37,7 +37,7 @@ func TestEvalPlusInputsRegainTheirTypes(t *testing.T) {
 func TestEvalPlusTestsAreDistinctAndTagged(t *testing.T) {
 	long := strings.Repeat("é", 100)
 	p := evalPlusProblem("f", `[[1], [1], ["`+long+`a"]]`, `[[1], [1.0], ["`+long+`b"]]`, "")
-	all, err := evalPlusTests(p, false)
+	all, err := evalPlusTests(p, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +51,7 @@ func TestEvalPlusTestsAreDistinctAndTagged(t *testing.T) {
 	if !slices.Equal(tags, []string{"base", "base", "plus", "plus"}) || all[1].Name == all[3].Name {
 		t.Fatalf("the tests are %+v", all)
 	}
-	if base, _ := evalPlusTests(p, true); len(base) != 2 || base[1].Name != all[1].Name {
+	if base, _ := evalPlusTests(p, Options{BaseOnly: true}); len(base) != 2 || base[1].Name != all[1].Name {
 		t.Errorf("the base tests are %+v", base)
 	}
 }
@@ -67,9 +67,20 @@ func TestEvalPlusProblemsWithARuleOfTheirOwn(t *testing.T) {
 		{"digit_distance_nums", `[9, 123]`, "also:9"},
 		{"digit_distance_nums", `[-9, 123]`, "evalplus"},
 	} {
-		tests, err := evalPlusTests(evalPlusProblem(c.entry, "["+c.input+"]", "", ""), false)
+		tests, err := evalPlusTests(evalPlusProblem(c.entry, "["+c.input+"]", "", ""), Options{})
 		if err != nil || tests[0].Sheet[0].Expected.Comparator != c.want {
 			t.Errorf("%s on %s gives %+v (%v), want the comparator %s", c.entry, c.input, tests, err, c.want)
+		}
+	}
+}
+
+func TestEarlyEvalPlusLacksTheLaterRules(t *testing.T) {
+	for entry, want := range map[string]string{
+		"Diff": "evalplus", "surface_Area": "evalplus", "digit_distance_nums": "evalplus", "check_str": "not-none", "sum_div": "also:0",
+	} {
+		tests, err := evalPlusTests(evalPlusProblem(entry, "[[6, 4]]", "", ""), Options{EarlyEvalPlus: true})
+		if err != nil || tests[0].Sheet[0].Expected.Comparator != want {
+			t.Errorf("%s gives %+v (%v), want the comparator %s", entry, tests, err, want)
 		}
 	}
 }
@@ -78,7 +89,7 @@ func TestMalformedEvalPlusFieldsAreNamed(t *testing.T) {
 	for _, c := range [][2]string{{"base_input", `[1]`}, {"plus_input", `"[[1]]"`}, {"plus_input", `[[1`}, {"atol", `"small"`}, {"atol", `-1`}} {
 		p := evalPlusProblem("f", `[[1]]`, `[]`, "")
 		p.fields[c[0]] = []byte(c[1])
-		if _, err := evalPlusTests(p, false); err == nil || !strings.Contains(err.Error(), c[0]+" of T/1") {
+		if _, err := evalPlusTests(p, Options{}); err == nil || !strings.Contains(err.Error(), c[0]+" of T/1") {
 			t.Errorf("%s = %s: %v", c[0], c[1], err)
 		}
 	}

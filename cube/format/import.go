@@ -33,6 +33,8 @@ type Options struct {
 	Clean bool
 	// BaseOnly leaves out the tests that EvalPlus adds to a benchmark's own.
 	BaseOnly bool
+	// EarlyEvalPlus judges as EvalPlus did before April 2024, with fewer special comparisons.
+	EarlyEvalPlus bool
 }
 
 // Report is what an import did.

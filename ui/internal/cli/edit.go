@@ -22,6 +22,7 @@ type importFlags struct {
 	Problems    string            `placeholder:"FILE" help:"The benchmark's problems, for samples that only name theirs."`
 	Clean       bool              `help:"Take the code out of chat replies."`
 	Tests       string            `enum:"base,all" default:"all" help:"Of EvalPlus's inputs: ${enum}."`
+	Rules       string            `name:"evalplus-rules" enum:"current,early" default:"current" help:"How EvalPlus compares: current, or early, as before April 2024, when no result was taken as a set."`
 	Abstraction string            `short:"a" placeholder:"NAME" help:"The abstraction that sheets, calls and sources belong to, where their folder or content does not say."`
 	Tag         map[string]string `mapsep:"none" placeholder:"K=V" help:"A tag for every imported system. May be repeated."`
 }
@@ -29,6 +30,7 @@ type importFlags struct {
 func (c importCommand) Run(e *env) error {
 	report, err := action.Import(e, action.ImportRequest{Cube: c.Cube, Paths: c.Path, Options: format.Options{
 		Abstraction: c.Abstraction, Tags: c.Tag, Problems: c.Problems, Clean: c.Clean, BaseOnly: c.Tests == "base",
+		EarlyEvalPlus: c.Rules == "early",
 	}})
 	if err != nil {
 		return err
