@@ -137,10 +137,31 @@ func ownExpectations(abstraction ID, t *Test, before sheet.Sheet, oracle map[tes
 			row.Expected = was
 		}
 		if !reflect.DeepEqual(was, row.Expected) {
-			changes = append(changes, Expectation{Oracle: DefaultOracle, Abstraction: abstraction, Test: t.ID, Row: i + 1, Output: row.Expected})
+			changes = append(changes, fromSheet(abstraction, t.ID, i+1, row.Expected))
 		}
 	}
 	return changes
+}
+
+func fromSheet(abstraction, test ID, row int, expected *value.Output) Expectation {
+	return Expectation{Oracle: DefaultOracle, Abstraction: abstraction, Test: test, Row: row, Output: expected, Provenance: Provenance{Method: ByTest}}
+}
+
+// SheetExpectations returns what the sheets of some abstractions' tests expect themselves.
+func (tx *Tx) SheetExpectations(abstractions []ID) (cells []Expectation) {
+	var abstraction, test ID
+	var body []byte
+	tx.sql.Each("SELECT abstraction, id, sheet FROM srm_test WHERE NOT retired AND "+duck.In("abstraction", abstractions), nil,
+		[]any{&abstraction, &test, &body}, func() {
+			var s sheet.Sheet
+			tx.sql.Fail(json.Unmarshal(body, &s))
+			for i, row := range s {
+				if row.Expected != nil {
+					cells = append(cells, fromSheet(abstraction, test, i+1, row.Expected))
+				}
+			}
+		})
+	return cells
 }
 
 func labels(s sheet.Sheet) []string {

@@ -275,6 +275,8 @@ func (c *Cube) transact(ctx context.Context, fn func(*duck.Tx) error) error {
 type Tx struct {
 	sql  *duck.Tx
 	cube *Cube
+	// author is who asked, or empty for the operating system's user.
+	author string
 }
 
 // SQL gives the packages below cube their bulk access. It is no public interface.
@@ -293,5 +295,5 @@ func (c *Cube) Update(ctx context.Context, fn func(*Tx) error) error {
 
 // View runs fn on one consistent state of the cube, which it must not change.
 func (c *Cube) View(ctx context.Context, fn func(*Tx) error) error {
-	return c.transact(ctx, func(tx *duck.Tx) error { return fn(&Tx{sql: tx, cube: c}) })
+	return c.transact(ctx, func(tx *duck.Tx) error { return fn(&Tx{sql: tx, cube: c, author: authorIn(ctx)}) })
 }

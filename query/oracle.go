@@ -25,6 +25,8 @@ type Oracle struct {
 	Name string
 	// Expected is nil for the rows on which the oracle expects nothing.
 	Expected []*value.Output
+	// Stored has each row's cell as the cube holds it, with its provenance, or nil.
+	Stored []*cube.Expectation
 	// Cells counts the rows on which it expects something.
 	Cells int
 
@@ -32,9 +34,9 @@ type Oracle struct {
 	class []int32
 	// bySystem is set where two systems of one cluster may get different verdicts.
 	bySystem bool
-	// verdicts remembers what was asked, by row and output, and judgements each
-	// repetition's scores, since a screen asks again for every frame.
-	verdicts, judgements sync.Map
+	// verdicts remembers what was asked, by row and output, and the others each
+	// repetition's scores and open rows, since a screen asks again and again.
+	verdicts, judgements, disputes sync.Map
 }
 
 const (
@@ -49,20 +51,22 @@ func (m *Matrix) Annotated(oracles []string, cells []cube.Expectation, notes []c
 	other := *m
 	other.Oracles, other.expectations, other.Notes = nil, cells, notes
 	for _, name := range oracles {
-		other.Oracles = append(other.Oracles, &Oracle{Name: name, Expected: make([]*value.Output, len(m.Rows)), class: make([]int32, len(m.Rows))})
+		other.Oracles = append(other.Oracles, &Oracle{
+			Name: name, Expected: make([]*value.Output, len(m.Rows)), Stored: make([]*cube.Expectation, len(m.Rows)), class: make([]int32, len(m.Rows)),
+		})
 	}
 	tests := make(map[cube.ID]int, len(m.Tests))
 	for i, t := range m.Tests {
 		tests[t.ID] = i
 	}
 	first, reference := m.InRepetition(1), slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
-	for _, e := range cells {
+	for i, e := range cells {
 		test, ok := tests[e.Test]
 		if !ok || m.Rows[m.firstRow[test]+e.Row-1].Ignored {
 			continue
 		}
 		row, expected := m.firstRow[test]+e.Row-1, *e.Output
-		if expected.Outcome == value.AsReference {
+		if other.Oracle(e.Oracle).Stored[row] = &cells[i]; expected.Outcome == value.AsReference {
 			expected = value.Output{Outcome: value.Missing}
 			if reference >= 0 {
 				expected = first.Output(row, reference)
@@ -203,24 +207,4 @@ func (m *Matrix) Answer(row, system int) *value.Output {
 		return nil
 	}
 	return &o
-}
-
-// Majority returns the commonest answer on a row, or nil where there is none or a tie.
-func (m *Matrix) Majority(row int) (winner *value.Output) {
-	votes := map[int32]int{}
-	for _, c := range m.Clusters {
-		votes[m.class(row, c.Systems[0])] += len(c.Systems)
-	}
-	best, bestClass := 0, missing
-	for _, c := range m.Clusters {
-		answer, class := m.Answer(row, c.Systems[0]), m.class(row, c.Systems[0])
-		switch {
-		case answer == nil || class == bestClass:
-		case votes[class] > best:
-			winner, best, bestClass = answer, votes[class], class
-		case votes[class] == best:
-			winner = nil
-		}
-	}
-	return winner
 }

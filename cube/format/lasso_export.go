@@ -105,6 +105,29 @@ func plainExpectations(s *cube.Slice, oracle string, outputs map[cube.ID]value.O
 	return expected
 }
 
+// severalType marks an expectation of several outputs. LASSO's tools see the first, and RAWVALUE has them all.
+const severalType = exactType + string(value.OneOf)
+
+func encodeExpected(o value.Output) lassoValue {
+	v := encodeLasso(o.Alternatives()[0])
+	if o.Outcome == value.OneOf {
+		v.raw, v.kind = o.Text, severalType
+	}
+	return v
+}
+
+// decodeExpected is the inverse of encodeExpected.
+func (v lassoValue) decodeExpected() (value.Output, error) {
+	if v.kind != severalType {
+		return v.decode()
+	}
+	o, ok := value.ParseExact(v.raw)
+	if !ok {
+		return o, fmt.Errorf("RAWVALUE %.60q is not the list of outputs that VALUETYPE %s needs", v.raw, v.kind)
+	}
+	return o, nil
+}
+
 // defineTests adds the rows of the abstraction and the oracle and, for no one
 // in particular, the cells of each call.
 func defineTests(s *cube.Slice, expected map[testRow]value.Output, add func(...driver.Value)) {
@@ -117,7 +140,7 @@ func defineTests(s *cube.Slice, expected map[testRow]value.Output, add func(...d
 			v := lassoValue{value: "null", raw: "null"}
 			table[y][0] = ""
 			if o, ok := expected[testRow{t.ID, y + 1}]; ok {
-				v, table[y][0] = encodeLasso(o), o.String()
+				v, table[y][0] = encodeExpected(o), o.Alternatives()[0].String()
 			}
 			add(s.ID, t.ID, "oracle", 0, y, "value", v.value, v.raw, duck.OrNull(v.kind))
 			add(s.ID, t.ID, "", 1, y, "op", call.Operation, call.Operation, nil)

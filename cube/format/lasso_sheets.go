@@ -211,7 +211,7 @@ func (li *lassoImport) sheet(t *lassoTest, in sheet.Interface) (sheet.Sheet, err
 			}
 			continue
 		}
-		o, err := v.decode()
+		o, err := v.decodeExpected()
 		if err != nil {
 			return nil, fmt.Errorf("the oracle's row %d: %w", y+1, err)
 		}

@@ -138,12 +138,12 @@ func (t Type) argument(text string) (Cell, error) {
 }
 
 // ParseExpected reads an expectation for an operation whose result is of type
-// t: a literal, or an exception such as !ValueError. It returns nil for the
-// spellings of "not specified".
+// t: a literal, an exception such as !ValueError, or several with | between
+// them. It returns nil for the spellings of "not specified".
 func ParseExpected(text string, t Type) (*value.Output, error) { return t.expected(text, false) }
 
-func (t Type) expected(text string, bare bool) (*value.Output, error) {
-	text = strings.TrimSpace(text)
+// single reads an expectation that has no alternatives.
+func (t Type) single(text string, bare bool) (*value.Output, error) {
 	var out value.Output
 	raises := raisesPattern.FindStringSubmatch(text)
 	switch {
@@ -151,6 +151,8 @@ func (t Type) expected(text string, bare bool) (*value.Output, error) {
 		return nil, nil
 	case raises != nil:
 		out = value.Raised(raises[1], raises[2])
+	case quotedException(text) != "":
+		out = value.Output{Outcome: value.Exception, Text: quotedException(text)}
 	case strings.HasPrefix(text, "$EXCEPTION@"):
 		kind, message, _ := strings.Cut(strings.TrimPrefix(text, "$EXCEPTION@"), "@")
 		out = value.Raised(kind, message)

@@ -44,7 +44,9 @@ SELECT * EXCLUDE (stale) FROM history WHERE NOT stale;
 
 CREATE OR REPLACE VIEW expectations AS
 SELECT o.name AS oracle, a.name AS abstraction, t.name AS test, e.step AS "row", v.outcome, v.text AS value,
-    nullif(v.comparator, '') AS comparator
+    nullif(v.comparator, '') AS comparator, nullif(e.author, '') AS author, e.set_at,
+    nullif(split_part(e.method, ': ', 1), '') AS method, nullif(regexp_extract(e.method, '(?s): (.*)', 1), '') AS source,
+    if(e.voters > 0, e.votes, NULL) AS votes, nullif(e.voters, 0) AS voters
 FROM srm_expectation e
 JOIN srm_oracle o ON o.id = e.oracle
 JOIN srm_abstraction a ON a.id = e.abstraction

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,21 @@ func comparatorNamed(name string) comparator {
 		return isRoot
 	case "any":
 		return func(_, _ Value, _ string) bool { return true }
+	}
+	return nil
+}
+
+// Comparators lists what CheckComparator takes.
+const Comparators = "tolerance:1e-6, set, not-none, any, python, javascript, go, evalplus, also:VALUE, root:COEFFICIENTS"
+
+// CheckComparator refuses a comparator that a user has misspelled, which would fall back silently.
+func CheckComparator(text string) error {
+	name, argument, _ := strings.Cut(text, ":")
+	if text != "" && comparatorNamed(name) == nil {
+		return fmt.Errorf("there is no comparator %.40q; there are: %s", name, Comparators)
+	}
+	if name == "tolerance" {
+		return new(Rule).set(name, argument)
 	}
 	return nil
 }

@@ -36,6 +36,11 @@ func (r Rule) Key(o Output) string {
 // expected value's own comparator takes the place of the rule.
 func (r Rule) Accepts(want, got Output) bool {
 	switch {
+	case want.Outcome == OneOf:
+		// What was accepted by name holds even against a comparator, such as one that no NaN meets.
+		return slices.ContainsFunc(want.Alternatives(), func(one Output) bool {
+			return one.Outcome == got.Outcome && one.Text == got.Text || r.Accepts(one, got)
+		})
 	case want.Outcome != got.Outcome:
 		return false
 	case want.Outcome == Returned && want.Comparator != "":

@@ -63,6 +63,8 @@ func (o Output) String() string {
 		return o.Text
 	case Exception:
 		return "!" + o.Text
+	case OneOf:
+		return o.Text
 	}
 	return string(o.Outcome)
 }

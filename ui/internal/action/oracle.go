@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"srmlab/cube"
-	"srmlab/cube/format"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 	"srmlab/query"
@@ -75,6 +74,35 @@ func (s *Session) fill(ctx context.Context, sc Scope, what string, find func(*cu
 	return changed, err
 }
 
+// cellAt returns the change of one row of a matrix.
+func cellAt(m *query.Matrix, row int, output *value.Output, how cube.Provenance) cube.Expectation {
+	return cube.Expectation{Abstraction: m.ID, Test: m.Tests[m.Rows[row].Test].ID, Row: m.Rows[row].Number, Output: output, Provenance: how}
+}
+
+// rowOf finds a test's row by its number, or its last for 0.
+func rowOf(m *query.Matrix, test, number int) (int, error) {
+	from, to := m.RowsOf(test)
+	if number = cmp.Or(number, to-from); number < 1 || number > to-from {
+		return 0, fmt.Errorf("the test %s has no row %d; it has %d", m.Tests[test].Name, number, to-from)
+	}
+	return from + number - 1, nil
+}
+
+func findRow(m *query.Matrix, name string, number int) (int, error) {
+	test, err := findTest(m, name)
+	if err != nil {
+		return 0, err
+	}
+	return rowOf(m, test, number)
+}
+
+// resultOf returns the declared type of a call's result, by which typed text is read.
+func resultOf(in sheet.Interface, call string) sheet.Type {
+	operation, _, _ := strings.Cut(call, "(")
+	declared, _ := in.Lookup(operation[strings.LastIndex(operation, ".")+1:], -1)
+	return declared.Result
+}
+
 // ExpectRequest sets one cell of the scope's oracle.
 type ExpectRequest struct {
 	Scope
@@ -82,70 +110,60 @@ type ExpectRequest struct {
 	// Row counts from 1, and is the test's last if zero.
 	Row int
 	// Value is as the user typed it. Empty text takes the expectation away.
-	Value string
+	Value, Comparator string
+	// Answers, if there are any, take the place of Value, and each is accepted.
+	Answers []value.Output
+	// Reviewed says that the cell was settled in a review.
+	Reviewed bool
 }
 
 // Expect sets one cell of an oracle, and makes the oracle if need be.
 func (s *Session) Expect(ctx context.Context, req ExpectRequest) (changed int, err error) {
-	return s.fill(ctx, req.Scope, "edit of", func(tx *cube.Tx, sc Scope) ([]cube.Expectation, error) {
+	if err := value.CheckComparator(req.Comparator); err != nil {
+		return 0, err
+	}
+	how, what := cube.Provenance{Method: cube.ByTyping}, "edit of"
+	if req.Reviewed {
+		how.Method, what = cube.ByReview, "answer for"
+	}
+	return s.fill(ctx, req.Scope, what, func(tx *cube.Tx, sc Scope) ([]cube.Expectation, error) {
 		m, err := s.matrix(tx, sc)
 		if err != nil {
 			return nil, err
 		}
-		cell, err := expectation(m, req.Test, req.Row, req.Value)
-		return []cube.Expectation{cell}, err
+		row, err := findRow(m, req.Test, req.Row)
+		if err != nil {
+			return nil, err
+		}
+		output := new(value.Output)
+		if len(req.Answers) > 0 {
+			*output, err = value.AnyOf(req.Answers...)
+		} else {
+			output, err = sheet.ParseExpected(req.Value, resultOf(m.Interface(), m.Rows[row].Call))
+		}
+		if output != nil {
+			output.Comparator = req.Comparator
+		}
+		return []cube.Expectation{cellAt(m, row, output, how)}, err
 	})
 }
 
-func expectation(m *query.Matrix, name string, row int, text string) (cube.Expectation, error) {
-	test, err := findTest(m, name)
-	if err != nil {
-		return cube.Expectation{}, err
-	}
-	t := m.Tests[test]
-	if row = cmp.Or(row, len(t.Calls)); row < 1 || row > len(t.Calls) {
-		return cube.Expectation{}, fmt.Errorf("the test %s has no row %d; it has %d", t.Name, row, len(t.Calls))
-	}
-	operation, _, _ := strings.Cut(t.Calls[row-1], "(")
-	declared, _ := m.Interface().Lookup(operation[strings.LastIndex(operation, ".")+1:], -1)
-	output, err := sheet.ParseExpected(text, declared.Result)
-	return cube.Expectation{Abstraction: m.ID, Test: t.ID, Row: row, Output: output}, err
-}
-
-// ImportOracle sets the cells that a CSV file lists.
-func (s *Session) ImportOracle(ctx context.Context, sc Scope, path string) (changed int, err error) {
-	rows, err := format.ReadOracle(path)
-	if err != nil {
-		return 0, err
-	}
-	return s.fill(ctx, sc, "import into", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
-		matrices := map[string]*query.Matrix{}
-		for _, row := range rows {
-			name := cmp.Or(row.Abstraction, sc.Abstraction)
-			if matrices[name] == nil {
-				matrices[name], err = s.matrix(tx, Scope{Abstraction: name})
-			}
-			var cell cube.Expectation
-			if err == nil {
-				cell, err = expectation(matrices[name], row.Test, row.Row, row.Value)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("%s: line %d: %w", path, row.Line, err)
-			}
-			cells = append(cells, cell)
+// systemsIn calls fn with each matrix that has a system or cluster. It is an error if none has.
+func systemsIn(all []*query.Matrix, name string, fn func(m *query.Matrix, systems []int)) (absent error) {
+	found := false
+	for _, m := range all {
+		systems, err := findSystems(m, name)
+		if err != nil {
+			absent = err
+			continue
 		}
-		return cells, nil
-	})
-}
-
-// answers returns a cell for each row that has an answer.
-func answers(m *query.Matrix, answer func(row int) *value.Output) (cells []cube.Expectation) {
-	for i, row := range m.Rows {
-		if output := answer(i); output != nil {
-			cells = append(cells, cube.Expectation{Abstraction: m.ID, Test: m.Tests[row.Test].ID, Row: row.Number, Output: output})
-		}
+		fn(m, systems)
+		found = true
 	}
-	return cells
+	if found {
+		return nil
+	}
+	return absent
 }
 
 // OracleFromSystem expects what a system or cluster did, in each abstraction that has it.
@@ -155,28 +173,40 @@ func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (
 		if err != nil {
 			return nil, err
 		}
-		absent := errors.New(name + " returned nothing that could be expected; has it run?")
-		for _, m := range all {
-			if systems, err := findSystems(m, name); err == nil {
-				cells = append(cells, answers(m, func(row int) *value.Output { return m.Answer(row, systems[0]) })...)
-			} else {
-				absent = err
+		err = systemsIn(all, name, func(m *query.Matrix, systems []int) {
+			how := cube.Provenance{Method: cube.BySystem, Source: m.Systems[systems[0]].Name}
+			for row := range m.Rows {
+				if answer := m.Answer(row, systems[0]); answer != nil && !m.Rows[row].Ignored {
+					cells = append(cells, cellAt(m, row, answer, how))
+				}
 			}
+		})
+		if err == nil && cells == nil {
+			err = errors.New(name + " returned nothing that could be expected; has it run?")
 		}
-		if cells == nil {
-			return nil, absent
-		}
-		return cells, nil
+		return cells, err
 	})
 }
 
-// OracleByVote expects the commonest answer on each row, and leaves ties as they are.
-func (s *Session) OracleByVote(ctx context.Context, sc Scope) (changed int, err error) {
-	return s.fill(ctx, sc, "vote for", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
+// OracleFromTests expects what the tests' own sheets do, and leaves the other rows as they are.
+func (s *Session) OracleFromTests(ctx context.Context, sc Scope) (changed int, err error) {
+	return s.fill(ctx, sc, "filling of", func(tx *cube.Tx, sc Scope) ([]cube.Expectation, error) {
 		all, err := s.matrices(tx, sc)
-		for _, m := range all {
-			cells = append(cells, answers(m, m.Majority)...)
+		if err != nil {
+			return nil, err
 		}
-		return cells, err
+		var abstractions []cube.ID
+		tests := map[cube.ID]bool{}
+		for _, m := range all {
+			abstractions = append(abstractions, m.ID)
+			for _, t := range m.Tests {
+				tests[t.ID] = true
+			}
+		}
+		cells := slices.DeleteFunc(tx.SheetExpectations(abstractions), func(e cube.Expectation) bool { return !tests[e.Test] })
+		if len(cells) == 0 {
+			return nil, errors.New("these tests expect nothing themselves; fill the oracle from a system, or by vote")
+		}
+		return cells, nil
 	})
 }

@@ -2,19 +2,44 @@ package action
 
 import (
 	"context"
+	"time"
 
 	"srmlab/query"
 )
 
 // Expectations lists a row for each cell of the scope's oracle, in the form that ImportOracle reads.
+// A cell that follows the reference has that outcome, and the reference's value if there is one.
 func (s *Session) Expectations(ctx context.Context, sc Scope) (Table, error) {
-	return s.list(ctx, sc, []string{"abstraction", "test", "row", "call", "value"}, func(t *Table, m *query.Matrix, o *query.Oracle) {
-		for i, row := range m.Rows {
-			if o.Expected[i] != nil && o.Expected[i].Observed() {
-				t.add(m.Name, m.Tests[row.Test].Name, row.Number, row.Call, o.Expected[i].String())
+	columns := []string{
+		"abstraction", "test", "row", "call", "value", "method", "votes", "voters", "author", "set_at", "source", "outcome", "comparator",
+	}
+	return s.list(ctx, sc, columns, func(t *Table, m *query.Matrix, o *query.Oracle) {
+		for i, e := range o.Stored {
+			if e == nil {
+				continue
 			}
+			var text string
+			if o.Expected[i] != nil && o.Expected[i].Observed() {
+				text = o.Expected[i].Exact()
+			}
+			var votes, voters, setAt any
+			if e.Voters > 0 {
+				votes, voters = e.Votes, e.Voters
+			}
+			if !e.SetAt.IsZero() {
+				setAt = e.SetAt.Format(time.RFC3339)
+			}
+			t.add(m.Name, m.Tests[m.Rows[i].Test].Name, e.Row, m.Rows[i].Call, text, unlessEmpty(string(e.Method)), votes, voters,
+				unlessEmpty(e.Author), setAt, unlessEmpty(e.Source), string(e.Output.Outcome), unlessEmpty(e.Output.Comparator))
 		}
 	})
+}
+
+func unlessEmpty(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }
 
 // Oracles lists a row an oracle, with its verdicts.

@@ -69,6 +69,12 @@ func Output(o value.Output) string {
 	case value.Exception:
 		kind := o.ExceptionType()
 		return "! " + kind[strings.LastIndex(kind, ".")+1:]
+	case value.OneOf:
+		var each []string
+		for _, one := range o.Alternatives() {
+			each = append(each, Output(one))
+		}
+		return strings.Join(each, " | ")
 	case value.Timeout:
 		return "⧗ timeout"
 	case value.Crash:

@@ -80,8 +80,11 @@ func (c *loadedCell) facts(p *draw.Pen, oracleName string, y int) []fact {
 	row, _ := m.RowsOf(c.test)
 	row += y
 	facts := []fact{outcomeFact(p, r.Output)}
-	if o := m.Oracle(oracleName); o != nil && m.Check(o, row, c.system) == query.Fail {
-		facts = append(facts, fact{"expected", o.Expected[row].String(), p.Oracle}, fact{"compared", o.Expected[row].Comparator, p.Dim})
+	if o := m.Oracle(oracleName); o != nil && o.Expected[row] != nil {
+		if m.Check(o, row, c.system) == query.Fail || o.Expected[row].Outcome == value.OneOf {
+			facts = append(facts, fact{"expected", o.Expected[row].String(), p.Oracle}, fact{"compared", o.Expected[row].Comparator, p.Dim})
+		}
+		facts = append(facts, provenanceFacts(p, o.Stored[row])...)
 	}
 	if len(m.Clusters) > 0 && !m.Same(row, c.system, m.Clusters[0].Systems[0]) {
 		facts = append(facts, fact{"C1 gives", m.Output(row, m.Clusters[0].Systems[0]).String(), ""})
@@ -101,6 +104,22 @@ func (c *loadedCell) facts(p *draw.Pen, oracleName string, y int) []fact {
 		facts = append(facts, fact{"took", cost(r), p.Dim})
 	}
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.text == "" })
+}
+
+// provenanceFacts say how an oracle's cell came about, and who set it when.
+func provenanceFacts(p *draw.Pen, e *cube.Expectation) []fact {
+	if e.Method == "" {
+		return nil
+	}
+	how := map[cube.Method]string{
+		cube.ByTest: "the test's own", cube.ByTyping: "typed", cube.ByImport: "imported from", cube.BySystem: "copied from",
+		cube.ByReview: "settled in a review", cube.ByAccepting: "accepted from",
+		cube.ByVote: fmt.Sprintf("vote, %d of %d", e.Votes, e.Voters),
+	}[e.Method]
+	return []fact{
+		{"oracle", strings.TrimSpace(cmp.Or(how, string(e.Method)) + " " + e.Source), p.Dim},
+		{"set by", cmp.Or(e.Author, "someone") + ", " + e.SetAt.Format("2006-01-02 15:04 MST"), p.Dim},
+	}
 }
 
 func cost(r cube.Result) string {

@@ -1,7 +1,152 @@
 package tui
 
-func (s *matrixScreen) oracleBindings() []binding { return nil }
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/show"
+)
+
+func (s *matrixScreen) oracleBindings() []binding {
+	return []binding{
+		{"+", "", "also accept this cell's answer; O accepts a whole column", s.acceptCell},
+		{"W", "review", "review the disputed rows that have no expectation", func() { s.review(s.scope(s.m)) }},
+	}
+}
 
 func (s *overview) oracleBindings() []binding {
-	return []binding{{"O", "oracles", "choose the oracle", func() { s.offer("Oracles", s.oracleChoices()...) }}}
+	return []binding{
+		{"O", "oracles", "choose, fill or remove an oracle, in the whole cube", s.oracleMenu},
+		{"W", "review", "review the disputed rows that have no expectation, in the whole cube", func() { s.review(s.wholeScope()) }},
+	}
+}
+
+func (s *overview) oracleMenu() {
+	sc := s.wholeScope()
+	s.offer("Oracles, in every abstraction", slices.Concat(s.oracleChoices(), []binding{
+		{"o", "", "make a new oracle", func() {
+			s.askNewOracle(func(name string) { s.tell("O fills %s, and W reviews the disputed rows", name) })
+		}},
+		{"f", "", "fill " + sc.Oracle + " with what a system did…", func() {
+			s.ask(&prompt{label: "system", about: "a name or label, or a cluster such as C1; it is used in each abstraction that has it", submit: func(name string) {
+				s.fillOracle(func(ctx context.Context) (int, error) { return s.session.OracleFromSystem(ctx, sc, name) })
+			}}, "")
+		}},
+	}, s.oracleEdits(sc))...)
+}
+
+func (s *matrixScreen) oracleMenu() {
+	sc := s.scope(s.m)
+	choices := append(s.oracleChoices(), binding{"o", "", "make a new oracle", s.newOracle})
+	_, cursor := s.at()
+	if cursor.systems != nil {
+		system := s.m.Systems[cursor.systems[0]].Name
+		choices = append(choices, binding{"f", "", "fill " + sc.Oracle + " with what " + s.columnName(cursor) + " did", func() {
+			s.fillOracle(func(ctx context.Context) (int, error) { return s.session.OracleFromSystem(ctx, sc, system) })
+		}})
+	}
+	switch marked := slices.DeleteFunc(slices.Clone(s.columns), func(c column) bool { return !c.marked }); {
+	case len(marked) > 0:
+		choices = append(choices, binding{"a", "", "also accept all answers of " + show.Count(len(marked), "marked column"), func() { s.acceptColumns(-1, marked...) }})
+	case cursor.systems != nil:
+		choices = append(choices, binding{"a", "", "also accept all answers of " + s.columnName(cursor), func() { s.acceptColumns(-1, cursor) }})
+	}
+	s.offer("Oracles", append(choices, s.oracleEdits(sc)...)...)
+}
+
+// oracleEdits are the choices that need no column.
+func (a *app) oracleEdits(sc action.Scope) []binding {
+	name := sc.Oracle
+	return []binding{
+		{"v", "", "fill " + name + " by majority vote", func() { a.vote(action.VoteRequest{Scope: sc}, false) }},
+		{"V", "", "vote on terms: among whom, least support, open rows only…", func() { a.voteMenu(action.VoteRequest{Scope: sc}, 0) }},
+		{"t", "", "fill " + name + " from the tests' own expectations", func() {
+			a.fillOracle(func(ctx context.Context) (int, error) { return a.session.OracleFromTests(ctx, sc) })
+		}},
+		{"i", "", "fill " + name + " from a CSV file", func() {
+			a.askPath("read", "a table with the columns test and value, and optionally abstraction and row", "", func(path string) {
+				a.fillOracle(func(ctx context.Context) (int, error) { return a.session.ImportOracle(ctx, sc, path) })
+			})
+		}},
+		{"w", "", "write " + name + " to a CSV file", func() {
+			e := a.viewExporter(func(ctx context.Context) (action.Table, error) { return a.session.Expectations(ctx, sc) })
+			e.about = "a .csv or .xlsx file, which O i reads back"
+			a.exportWith(e)
+		}},
+		{"l", "", "list its cells, with support and who set them", func() { a.listOracle(sc) }},
+		{"x", "", "remove " + name + ", in every abstraction", func() {
+			a.change(func(ctx context.Context) error { return a.session.RemoveOracle(ctx, name) },
+				func() { a.tell("removed %s; u brings it back", name) })
+		}},
+	}
+}
+
+// editOracle makes a change that says what it did.
+func (a *app) editOracle(act func(context.Context) (string, error), then func()) {
+	name := a.oracle
+	var done string
+	a.change(func(ctx context.Context) (err error) {
+		done, err = act(ctx)
+		return err
+	}, func() {
+		then()
+		a.tell("%s: %s", name, done)
+	})
+}
+
+// undoable adds the way back, since after no change u would undo something else.
+func undoable(done any, changed int) string {
+	if changed == 0 {
+		return fmt.Sprint(done)
+	}
+	return fmt.Sprint(done, "; u takes it back")
+}
+
+func (a *app) fillOracle(act func(context.Context) (int, error)) {
+	a.editOracle(func(ctx context.Context) (string, error) {
+		changed, err := act(ctx)
+		return undoable(show.Count(changed, "cell")+" changed", changed), err
+	}, func() {})
+}
+
+func (a *app) listOracle(sc action.Scope) {
+	a.push(&tableScreen{
+		app: a, title: "oracle " + sc.Oracle, empty: "This oracle expects nothing here. Go back, and O fills it.",
+		request: func() (string, action.Flags, tableQuery) {
+			// An undo may take the oracle away.
+			sc.Oracle = a.oracle
+			flags, now := sc, sc
+			flags.Oracle = ""
+			return "oracle list", append(action.Flags{sc.Oracle}, flags.Flags()...),
+				func(ctx context.Context) (action.Table, error) { return a.session.Expectations(ctx, now) }
+		},
+	})
+}
+
+func (s *matrixScreen) acceptCell() {
+	row, c := s.at()
+	if row < 0 || c.systems == nil {
+		s.tell("move to a system's answer first; + then accepts it")
+		return
+	}
+	s.acceptColumns(row, c)
+}
+
+// acceptColumns accepts what columns did on one row or, for -1, on all.
+func (s *matrixScreen) acceptColumns(row int, columns ...column) {
+	req := action.AcceptRequest{Scope: s.scope(s.m)}
+	if row >= 0 {
+		req.Test, req.Row = s.m.Tests[s.m.Rows[row].Test].Name, s.m.Rows[row].Number
+	}
+	for _, c := range columns {
+		for _, system := range c.systems {
+			req.Systems = append(req.Systems, s.m.Systems[system].Name)
+		}
+	}
+	s.editOracle(func(ctx context.Context) (string, error) {
+		done, err := s.session.Accept(ctx, req)
+		return undoable(done, done.Changed), err
+	}, func() {})
 }

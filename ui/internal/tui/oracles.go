@@ -7,32 +7,39 @@ import (
 	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/show"
 )
 
 // maxTyped bounds an expectation that is offered for editing in a prompt, in bytes.
 const maxTyped = 4096
 
+const expectationHint = `a value (4, "text", [1, 2]), an exception (!ValueError), several (4 | -4)`
+
 // editExpectation asks what the chosen oracle expects on a row. The text starts
 // as typed or, if that is empty, as it is.
 func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
 	expected := m.Oracle(a.oracle).Expected[row]
-	// A prompt holds one line of limited length, and would change anything else.
-	editable := expected == nil || len(expected.Text) <= maxTyped && show.Text(expected.Text) == expected.Text
+	editable := expected == nil || len(expected.Text) <= maxTyped
 	if typed == "" && expected != nil && expected.Observed() && editable {
-		typed = expected.String()
+		typed = expected.Exact()
 	}
 	var answers []string
 	for _, c := range m.Clusters {
 		if o := m.Answer(row, c.Systems[0]); o != nil && len(o.Text) <= maxTyped {
-			if text := show.Text(o.String()); !slices.Contains(answers, text) {
+			if text := m.Expectable(*o).Exact(); !slices.Contains(answers, text) {
 				answers = append(answers, text)
 			}
 		}
 	}
 	p := &prompt{
-		label: "oracle " + a.oracle, inCell: true, submit: func(text string) { a.expect(m, row, text) },
-		about: `a value (4, "text", [1, 2]), an exception (!ValueError), or empty for none`,
+		label: "oracle " + a.oracle, inCell: true, about: expectationHint + ", or empty for none",
+		submit: func(text string) {
+			// Reading it again would lose its comparator, or its tie to the reference.
+			if expected != nil && text == expected.Exact() {
+				a.prompt = nil
+				return
+			}
+			a.expect(m, row, text)
+		},
 	}
 	if !editable {
 		p.about = "the present value is too long to edit here; a new one replaces it, and empty keeps it"
@@ -77,11 +84,17 @@ func (s *matrixScreen) edit(typed string) {
 }
 
 func (s *matrixScreen) newOracle() {
-	s.ask(&prompt{label: "name of the new oracle", about: "an empty column of expectations, which then gives the verdicts", submit: func(name string) {
-		s.change(func(ctx context.Context) error { return s.session.NewOracle(ctx, name) }, func() {
-			s.chooseOracle(name)
-			s.jump(place{oracle: name})
-			s.tell("press e to say what %s expects on this row, or O to fill it from a column", name)
+	s.askNewOracle(func(name string) {
+		s.jump(place{oracle: name})
+		s.tell("press e to say what %s expects on this row, or O to fill it from a column", name)
+	})
+}
+
+func (a *app) askNewOracle(then func(name string)) {
+	a.ask(&prompt{label: "name of the new oracle", about: "an empty column of expectations, which then gives the verdicts", submit: func(name string) {
+		a.change(func(ctx context.Context) error { return a.session.NewOracle(ctx, name) }, func() {
+			a.chooseOracle(name)
+			then(name)
 		})
 	}}, "")
 }
@@ -104,35 +117,4 @@ func (a *app) oracleChoices() (choices []binding) {
 		choices = append(choices, choice)
 	}
 	return choices
-}
-
-func (s *matrixScreen) oracleMenu() {
-	name, scope := s.oracle, s.scope(s.m)
-	fill := func(act func(context.Context) (int, error)) {
-		var changed int
-		s.change(func(ctx context.Context) (err error) {
-			changed, err = act(ctx)
-			return err
-		}, func() { s.tell("%s: %s changed; u takes it back", name, show.Count(changed, "cell")) })
-	}
-	choices := append(s.oracleChoices(), binding{"o", "", "make a new oracle", s.newOracle})
-	if _, c := s.at(); c.systems != nil {
-		system := s.m.Systems[c.systems[0]].Name
-		choices = append(choices, binding{"f", "", "fill " + name + " with what " + s.columnName(c) + " did", func() {
-			fill(func(ctx context.Context) (int, error) { return s.session.OracleFromSystem(ctx, scope, system) })
-		}})
-	}
-	s.offer("Oracles", append(choices,
-		binding{"v", "", "fill " + name + " by majority vote", func() {
-			fill(func(ctx context.Context) (int, error) { return s.session.OracleByVote(ctx, scope) })
-		}},
-		binding{"i", "", "fill " + name + " from a CSV file", func() {
-			s.askPath("read", "a table with the columns test and value, and optionally abstraction and row", "", func(path string) {
-				fill(func(ctx context.Context) (int, error) { return s.session.ImportOracle(ctx, scope, path) })
-			})
-		}},
-		binding{"x", "", "remove " + name + ", in every abstraction", func() {
-			s.change(func(ctx context.Context) error { return s.session.RemoveOracle(ctx, name) },
-				func() { s.tell("removed %s; u brings it back", name) })
-		}})...)
 }
