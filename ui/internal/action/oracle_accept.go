@@ -56,11 +56,9 @@ func (s *Session) Accept(ctx context.Context, req AcceptRequest) (a Accepted, er
 		if err != nil {
 			return nil, err
 		}
-		named := map[*query.Matrix][]int{}
-		for _, name := range req.Systems {
-			if err := systemsIn(all, name, func(m *query.Matrix, systems []int) { named[m] = append(named[m], systems...) }); err != nil {
-				return nil, err
-			}
+		named, err := systemsNamed(all, req.Systems)
+		if err != nil {
+			return nil, err
 		}
 		for _, m := range all {
 			changes, err := a.relax(req, m, named[m])
@@ -75,6 +73,24 @@ func (s *Session) Accept(ctx context.Context, req AcceptRequest) (a Accepted, er
 		return cells, nil
 	})
 	return a, err
+}
+
+// systemsNamed finds systems and clusters in each matrix. The names may be those of thousands of systems.
+func systemsNamed(all []*query.Matrix, names []string) (map[*query.Matrix][]int, error) {
+	named, exact := map[*query.Matrix][]int{}, map[string]int{}
+	if len(all) == 1 {
+		for i, system := range all[0].Systems {
+			exact[system.Name] = i
+		}
+	}
+	for _, name := range names {
+		if system, ok := exact[name]; ok {
+			named[all[0]] = append(named[all[0]], system)
+		} else if err := systemsIn(all, name, func(m *query.Matrix, systems []int) { named[m] = append(named[m], systems...) }); err != nil {
+			return nil, err
+		}
+	}
+	return named, nil
 }
 
 func (a *Accepted) relax(req AcceptRequest, m *query.Matrix, systems []int) (changes []cube.Expectation, err error) {
