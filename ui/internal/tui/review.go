@@ -25,7 +25,7 @@ type reviewScreen struct {
 	// settled lists the rows that were answered here, in order. One that is open again was undone.
 	settled []rowID
 	skipped map[rowID]bool
-	// turn rises with each answer and skip.
+	// turn rises when another row is due though the edition is the same.
 	turn int
 	// several is set while answers are being collected, and picked has them.
 	several bool
@@ -55,7 +55,13 @@ func (a *app) review(within action.Scope) {
 
 func (s *reviewScreen) crumb() string { return "review" }
 
-func (s *reviewScreen) refresh() bool { return true }
+// refresh asks for the next row at once, so that a key typed ahead waits for it and does not answer the last again.
+func (s *reviewScreen) refresh() bool {
+	if s.top() == s {
+		s.follow()
+	}
+	return true
+}
 
 // judged is the part under review, by the oracle and the equality of the moment.
 func (s *reviewScreen) judged() action.Scope {
@@ -78,7 +84,8 @@ func (s *reviewScreen) follow() {
 	if s.question != nil {
 		wanted = append(wanted, idOf(s.question.Dispute))
 	}
-	s.load(&s.loading, fmt.Sprintf("%q %d %d", sc.Flags(), s.turn, s.edition()), func(ctx context.Context) (reply, error) {
+	key := fmt.Sprintf("%q %d %d", sc.Flags(), s.turn, s.edition())
+	s.load(&s.loading, key, func(ctx context.Context) (reply, error) {
 		state, err := s.session.Review(ctx, sc)
 		open := make(map[rowID]bool, len(state.Queue))
 		for _, d := range state.Queue {
@@ -102,7 +109,7 @@ func (s *reviewScreen) follow() {
 	}
 }
 
-// edition makes keys wait for the row that an undo brings back. During a run they need not wait for each commit.
+// edition makes keys wait for the row that follows an answer or an undo. During a run they need not wait for each commit.
 func (s *reviewScreen) edition() int {
 	if s.running != nil {
 		return 0
@@ -211,11 +218,14 @@ func (s *reviewScreen) settle(q *query.Question, req action.ExpectRequest) {
 	m, row := q.Matrix, q.Matrix.Rows[q.Row]
 	req.Scope, req.Test, req.Row, req.Reviewed = s.judged(), m.Tests[row.Test].Name, row.Number, true
 	req.Abstraction = m.Name
+	s.settled = append(slices.DeleteFunc(s.settled, func(id rowID) bool { return s.open[id] }), idOf(q.Dispute))
 	s.change(func(ctx context.Context) error {
 		_, err := s.session.Expect(ctx, req)
 		return err
 	}, func() {
-		s.settled = append(slices.DeleteFunc(s.settled, func(id rowID) bool { return s.open[id] }), idOf(q.Dispute))
-		s.turn++
+		if s.running != nil {
+			s.turn++
+			s.follow()
+		}
 	})
 }

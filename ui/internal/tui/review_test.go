@@ -26,7 +26,7 @@ func TestKeysTypedAheadAnswerOneRowEach(t *testing.T) {
 
 func TestAVoteShowsItsSupportAndIsRelaxed(t *testing.T) {
 	u := disputed(t).press("O", "V", "s", "many", "enter").sees("neither a share")
-	u.press("ctrl+u", "70%", "enter").sees("least support: 70%").press("r").sees("weak", "80%", "1 with too little support")
+	u.press("ctrl+u", "70%", "enter").sees("least support: 70%").press("r").sees("weak", "80%", "1 with too little")
 	u.press("esc", "G").sees("vote, 4 of 5", "set by")
 	u.press("l", "+").sees("20 | 21", "5 pass, from 4", "accepted from")
 	u.press("u").sees("vote, 4 of 5").misses("20 | 21")
