@@ -1,13 +1,9 @@
 package cube
 
 import (
-	"bytes"
-	"database/sql/driver"
-	"encoding/gob"
 	"runtime"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
 	"golang.org/x/sync/errgroup"
 
 	"srmlab/cube/internal/duck"
@@ -55,9 +51,9 @@ func (tx *Tx) Grids(abstractions []ID, environment string) ([]*Grid, error) {
 		WHERE g.environment = coalesce(?, a.environment) AND `+duck.In("abstraction", abstractions),
 		[]any{duck.OrNull(environment)}, []any{&id, &packed}, func() {
 			i, packed := at[id], packed
-			unpacking.Go(func() error {
-				all[i] = new(Grid)
-				return gob.NewDecoder(s2.NewReader(bytes.NewReader(packed), s2.ReaderMaxBlockSize(packedBlock))).Decode(all[i])
+			unpacking.Go(func() (err error) {
+				all[i], err = unpack(packed)
+				return err
 			})
 		})
 	tx.sql.Fail(unpacking.Wait())
@@ -118,31 +114,4 @@ func (snap *Snapshot) Grid(s *Slice) *Grid {
 		g.Cells[o.Repetition-1][column*rows+row+int(o.Row)-1] = index
 	}
 	return g
-}
-
-const packedBlock = 64 << 10
-
-// pack stores a packed copy of each grid that has none.
-func (tx *Tx) pack() {
-	lacking := map[string][]ID{}
-	var id ID
-	var environment string
-	tx.sql.Each(`(SELECT id, environment FROM srm_abstraction UNION SELECT abstraction, environment FROM srm_presence)
-		EXCEPT SELECT abstraction, environment FROM srm_grid ORDER BY ALL`, nil,
-		[]any{&id, &environment}, func() { lacking[environment] = append(lacking[environment], id) })
-	var rows [][]driver.Value
-	for environment, abstractions := range lacking {
-		tx.layOut(abstractions, environment, func(g *Grid) {
-			var packed bytes.Buffer
-			w := s2.NewWriter(&packed, s2.WriterBlockSize(packedBlock), s2.WriterConcurrency(1))
-			tx.sql.Fail(gob.NewEncoder(w).Encode(g))
-			tx.sql.Fail(w.Close())
-			rows = append(rows, []driver.Value{g.ID, environment, packed.Bytes()})
-		})
-	}
-	tx.sql.Append("srm_grid", func(add func(...driver.Value)) {
-		for _, row := range rows {
-			add(row...)
-		}
-	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/internal/duck"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 )
@@ -99,16 +100,19 @@ func (li *lassoImport) recordedRows(tests map[testKey]*lassoTest) {
 		[]any{&key.abstraction, &key.name, &key.variety, &y}, func() {
 			tests[key].recorded[y] = &recordedRow{map[string]int{}, map[string]int{}, map[string]int{}}
 		})
+	const needed = `SELECT place FROM lasso_place ANTI JOIN (
+			SELECT DISTINCT abstraction, sheet FROM lasso
+			WHERE "type" = 'stimulussheet' AND trim("value") <> '' AND NOT contains("value", '"?')
+		) USING (abstraction, sheet)
+		WHERE y >= 0 AND "type" IN ('op', 'service', 'input_value')`
+	if !duck.One[bool](li.sql, "SELECT EXISTS ("+needed+")") {
+		return
+	}
 	li.sql.Each(`SELECT abstraction, sheet, execution, y, op, target, inputs, count(*) FROM (
 			SELECT abstraction, sheet, execution, y,
 				coalesce(min("value") FILTER ("type" = 'op'), '') AS op, coalesce(min("value") FILTER ("type" = 'service'), '') AS target,
 				to_json(coalesce(list("value" ORDER BY x) FILTER ("type" = 'input_value'), []))::VARCHAR AS inputs
-			FROM lasso WHERE place IN (
-				SELECT place FROM lasso_place ANTI JOIN (
-					SELECT DISTINCT abstraction, sheet FROM lasso
-					WHERE "type" = 'stimulussheet' AND trim("value") <> '' AND NOT contains("value", '"?')
-				) USING (abstraction, sheet)
-				WHERE y >= 0 AND "type" IN ('op', 'service', 'input_value'))
+			FROM lasso WHERE place IN (`+needed+`)
 			GROUP BY abstraction, sheet, execution, y, action, environment, system, variant, adapter
 		) GROUP BY ALL`, nil, []any{&key.abstraction, &key.name, &key.variety, &y, &op, &target, &inputs, &votes}, func() {
 		tests[key].recorded[y].vote(parseSignature(op), target, inputs, votes)

@@ -13,7 +13,7 @@ import (
 //	lasso_who    a system, in an execution, action and arena
 //	lasso_place  a cell of a sheet, with the type of its record
 //	lasso_value  a value
-//	lasso_fact   a row of the file
+//	lasso_fact   a row of the file, and whether it is an observation
 //
 // The first two keep the first line that has them. The view lasso joins all four.
 
@@ -56,21 +56,24 @@ func stageLasso(tx *duck.Tx, table string) {
 				keyword(tidy(ARENAID), ['execute', 'jacoco'])) AS environment,
 			keyword(tidy(SYSTEMID), ['oracle', 'abstraction']) AS system,
 			keyword(coalesce(nullif(tidy(VARIANTID), ''), 'original'), ['original']) AS variant,
-			coalesce(if(contains(ADAPTERID, '.'), whole(ADAPTERID)::VARCHAR, NULL), tidy(ADAPTERID)) AS adapter
+			coalesce(if(contains(ADAPTERID, '.'), whole(ADAPTERID)::VARCHAR, NULL), tidy(ADAPTERID)) AS adapter,
+			` + realSystem + ` AS real
 		FROM (SELECT ` + whoColumns + `, min(line) AS line FROM ` + given + ` GROUP BY ALL);
 
 		CREATE TEMP TABLE lasso_place AS SELECT (row_number() OVER ())::INTEGER AS place, *,
 			tidy(EXECUTIONID) AS execution, tidy(ABSTRACTIONID) AS abstraction,
 			trim(SHEETID) AS sheet, -- not normalised: a test may be named by a string that it passes
 			whole(given_x) AS x, whole(given_y) AS y,
-			keyword(tidy(given_type), ['value', 'op', 'service', 'input_value', 'interface', 'stimulussheet']) AS "type"
+			keyword(tidy(given_type), ['value', 'op', 'service', 'input_value', 'interface', 'stimulussheet']) AS "type",
+			"type" = 'value' AND x <= 0 AS output
 		FROM (SELECT ` + placeColumns + `, min(line) AS line FROM ` + given + ` GROUP BY ALL);
 
 		CREATE TEMP TABLE lasso_value AS SELECT (row_number() OVER ())::INTEGER AS spelling, *
 		FROM (SELECT DISTINCT ` + valueColumns + ` FROM ` + given + `);
 
 		-- The planner cannot know how few the distinct things are, and a left join keeps the rows streaming.
-		CREATE TEMP TABLE lasso_fact AS SELECT g.line, who, place, spelling, nullif(took, 0) AS nanoseconds, mistimed
+		CREATE TEMP TABLE lasso_fact AS SELECT g.line, who, place, spelling, nullif(took, 0) AS nanoseconds, mistimed,
+			w.real AND p.output AS observed
 		FROM ` + given + ` g LEFT JOIN lasso_who` + same("w", whoColumns) + `
 		LEFT JOIN lasso_place` + same("p", placeColumns) + ` LEFT JOIN lasso_value` + same("v", valueColumns) + `;
 
@@ -104,9 +107,9 @@ func (li *lassoImport) check() error {
 	}
 	for _, doubt := range []struct{ condition, consequence string }{
 		{"mistimed", "EXECUTIONTIME is not a plain whole number, and is left out"},
-		{isOutput + ` AND "value" = ''`, "VALUE is empty, and is read as null"},
+		{`observed AND spelling IN (SELECT spelling FROM lasso_value WHERE "value" = '')`, "VALUE is empty, and is read as null"},
 	} {
-		if line := duck.One[int](li.sql, "SELECT coalesce(min(line), 0) FROM lasso WHERE "+doubt.condition); line > 0 {
+		if line := duck.One[int](li.sql, "SELECT coalesce(min(line), 0) FROM lasso_fact WHERE "+doubt.condition); line > 0 {
 			li.warn("%s: %s %d and any like it: %s", li.file.shown, li.unit, line, doubt.consequence)
 		}
 	}

@@ -13,9 +13,6 @@ import (
 // observations that it made itself. Their repetition follows.
 const repetitionAction = "repetition-"
 
-// isOutput is the condition that a staged row is an observation.
-const isOutput = realSystem + ` AND "type" = 'value' AND x <= 0`
-
 // store joins the staged rows to their ids and merges them into the cube.
 func (li *lassoImport) store() error {
 	if err := li.internOutputs(); err != nil {
@@ -51,7 +48,7 @@ func (li *lassoImport) internOutputs() (err error) {
 	var spelling cube.ID
 	var line int
 	li.sql.Each(`SELECT spelling, "value", raw, kind, line FROM lasso_value
-		JOIN (SELECT spelling, min(line) AS line FROM lasso WHERE `+isOutput+" GROUP BY ALL) USING (spelling) ORDER BY line", nil,
+		JOIN (SELECT spelling, min(line) AS line FROM lasso_fact WHERE observed GROUP BY ALL) USING (spelling) ORDER BY line`, nil,
 		[]any{&spelling, &v.value, &v.raw, &v.kind, &line}, func() {
 			o, fault := v.decode()
 			if fault != nil && err == nil {
@@ -75,8 +72,8 @@ func (li *lassoImport) internOutputs() (err error) {
 func (li *lassoImport) internSetups() {
 	var setups []cube.Setup
 	var s cube.Setup
-	li.sql.Each(`SELECT execution, action FROM lasso_who LEFT JOIN (SELECT who, min(line) AS observed FROM lasso WHERE `+isOutput+` GROUP BY ALL) USING (who)
-		GROUP BY ALL ORDER BY min(observed), min(line)`, nil,
+	li.sql.Each(`SELECT execution, action FROM lasso_who LEFT JOIN (SELECT who, min(line) AS first FROM lasso_fact WHERE observed GROUP BY ALL) USING (who)
+		GROUP BY ALL ORDER BY min(first), min(line)`, nil,
 		[]any{&s.Execution, &s.Action}, func() { setups = append(setups, s) })
 	ids := li.tx.InternSetups(setups)
 	li.sql.Exec("CREATE TEMP TABLE lasso_setup (execution VARCHAR, action VARCHAR, id INTEGER, turn INTEGER)")
@@ -91,7 +88,7 @@ func (li *lassoImport) internSetups() {
 func (li *lassoImport) storeObservations() error {
 	li.sql.Exec(`CREATE TEMP VIEW observed AS
 		SELECT abstraction, environment, test, system, setup, turn, stated, y + 1 AS step, output, nanoseconds, line
-		FROM located JOIN lasso_output USING (spelling) WHERE system IS NOT NULL AND "type" = 'value' AND x <= 0`)
+		FROM located JOIN lasso_output USING (spelling) WHERE observed`)
 	tangled := duck.In("abstraction", duck.Column[cube.ID](li.sql, `
 		SELECT any_value(abstraction) FROM observed GROUP BY environment, test, system, step HAVING count(*) > 1
 		UNION SELECT abstraction FROM srm_observation WHERE abstraction IN (SELECT abstraction FROM located_who)`))
@@ -156,7 +153,7 @@ func (li *lassoImport) storeRecords() {
 	const key = `abstraction, environment, system, setup, sheet, x, y, "type", "value"`
 	li.sql.Exec(`CREATE TEMP TABLE fresh AS
 		SELECT DISTINCT abstraction, environment, test, coalesce(system, 0) AS system, setup, sheet, x, y, "type", spelling
-		FROM located WHERE NOT ("type" = 'value' AND x <= 0) AND "type" NOT IN ('interface', 'stimulussheet', '` + presenceType + `') AND stated IS NULL;
+		FROM located WHERE NOT observed AND NOT ("type" = 'value' AND x <= 0) AND "type" NOT IN ('interface', 'stimulussheet', '` + presenceType + `') AND stated IS NULL;
 
 		DELETE FROM fresh WHERE rowid IN (
 			SELECT id FROM (SELECT fresh.rowid AS id, * FROM fresh JOIN lasso_value USING (spelling))

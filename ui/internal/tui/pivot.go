@@ -175,7 +175,7 @@ func (s *pivotScreen) status() (about, place string) {
 		}
 	}
 	if about = show.Text(req.Describe()); merged != nil {
-		about += ", over all " + strings.Join(merged, " and ")
+		about += ", over all " + strings.Replace(strings.Join(merged, " and "), " and ", ", ", max(0, len(merged)-2))
 	}
 	for _, d := range s.sliced() {
 		about += " · " + s.pen.Accent.On(show.Start(string(d)+"="+strings.Join(req.Where[d], "|"), cellText))

@@ -190,7 +190,7 @@ func TestAGeneratedCubeIsReadAlikePackedAndUnpacked(t *testing.T) {
 	_, err := action.Import(t.Context(), action.ImportRequest{Cube: path, Paths: []string{export}})
 	check(t, err)
 	packed, unpacked := onFile(t, path, 200, 60).press("enter", "c"), onFile(t, export, 200, 60).press("enter", "c")
-	if a, b := packed.sees("f(11)", "C2 ✗").frame()[1:], unpacked.frame()[1:]; !slices.Equal(a, b) {
+	if a, b := packed.sees("f(11)", "16 pass, 44 fail").frame()[1:], unpacked.frame()[1:]; !slices.Equal(a, b) {
 		t.Errorf("from the cube:\n%s\nfrom the export:\n%s", packed.screen(), unpacked.screen())
 	}
 }
