@@ -118,7 +118,7 @@ func (req PivotRequest) Describe() string {
 	m, aggregate := cmp.Or(req.Measure, query.PassRate), string(cmp.Or(req.Aggregate, "mean"))
 	switch known := map[query.Measure]string{
 		query.Outputs: "output", query.PassRate: "whole tests that pass, of those judged", query.ClusterCount: "distinct behaviours",
-		query.SystemCount: "systems", query.Outcomes: "calls by outcome", query.Flaky: "tests that vary over repetitions",
+		query.SystemCount: "number of systems", query.Outcomes: "calls by outcome", query.Flaky: "tests that vary over repetitions",
 		cube.Time: aggregate + " time of a test, in ms", cube.Memory: aggregate + " peak memory of a test, in MiB",
 	}[m]; {
 	case known != "":

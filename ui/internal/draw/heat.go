@@ -6,18 +6,19 @@ import (
 	"charm.land/lipgloss/v2"
 )
 
-// heatSteps are the backgrounds of a heat map. They go less than half the way
-// from the palette's background to its accent, so that text stays readable.
-const heatSteps = 6
-
 // Heat returns a function that gives the background for a share from 0, which has none, to 1.
+// The blues are among a terminal's 256 colours, since a blend loses its order when it is rounded to those.
 func (p *Pen) Heat() func(share float64) Paint {
+	blues := []string{"#00005f", "#000087", "#0000af", "#005faf"}
+	if _, green, _, _ := lipgloss.Color(p.Palette.Background).RGBA(); green > 0x8000 {
+		blues = []string{"#d7ffff", "#afd7ff", "#87d7ff", "#5fafff"}
+	}
+	paints := []Paint{""}
+	for _, blue := range blues {
+		paints = append(paints, paint(lipgloss.NewStyle().Background(lipgloss.Color(blue))))
+	}
 	if p.Colourless() {
-		return func(float64) Paint { return "" }
+		clear(paints)
 	}
-	paints := make([]Paint, heatSteps+1)
-	for i, colour := range lipgloss.Blend1D(heatSteps*5/2, lipgloss.Color(p.Palette.Background), lipgloss.Color(p.Palette.Accent))[1 : heatSteps+1] {
-		paints[i+1] = paint(lipgloss.NewStyle().Background(colour))
-	}
-	return func(share float64) Paint { return paints[int(math.Round(share*heatSteps))] }
+	return func(share float64) Paint { return paints[int(math.Round(share*float64(len(blues))))] }
 }

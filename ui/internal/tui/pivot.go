@@ -170,7 +170,7 @@ func (s *pivotScreen) status() (about, place string) {
 		if d == query.ByRepetition {
 			several = slices.ContainsFunc(s.folded.From.Matrices, func(m *query.Matrix) bool { return m.Repetitions > 1 })
 		}
-		if several && !req.Uses(d) {
+		if several && !req.Uses(d) && (d != query.BySystem || req.Measure != query.SystemCount) {
 			merged = append(merged, string(d)+"s")
 		}
 	}
