@@ -52,7 +52,9 @@ func Traits(matrices []*Matrix) (traits []Dimension) {
 			add(likely)
 		}
 	}
-	add(tags...)
+	// LASSO's identifiers say the least.
+	add(slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == "systemid" || tag == "adapterid" || tag == "variantid" })...)
 	add(string(ByLanguage), string(ByOrigin), string(ByVerdict))
+	add(tags...)
 	return traits
 }

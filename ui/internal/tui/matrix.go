@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,9 @@ type matrixScreen struct {
 	*app
 	gridded
 	name, title string
-	level       level
+	// titled is the basis of the clusters that the title names.
+	titled string
+	level  level
 	// only lists the systems that a drill kept, or is nil for all.
 	only map[cube.ID]bool
 	// tests, if set, picks the tests that a drill kept.
@@ -81,9 +84,17 @@ func newMatrix(a *app, name string) *matrixScreen {
 	}
 }
 
+var clusterTitle = regexp.MustCompile(`^C\d+( |$)`)
+
+// basis tells one way of clustering a matrix from another.
+func basis(m *query.Matrix) string { return fmt.Sprint(m.Rule, m.AllTests-len(m.Tests)) }
+
 func (s *matrixScreen) crumb() string {
-	if s.level == wholeMatrix && isNarrowed(s.m) {
+	switch {
+	case s.level == wholeMatrix && isNarrowed(s.m):
 		return fmt.Sprintf("%s on %d/%d tests", s.title, len(s.m.Tests), s.m.AllTests)
+	case s.level != wholeMatrix && s.titled != basis(s.m) && clusterTitle.MatchString(s.title):
+		return "former " + s.title
 	}
 	return s.title
 }
@@ -209,7 +220,7 @@ func (s *matrixScreen) reshape(change func()) bool {
 	s.chooseRows(groups)
 	s.grid.Show(s.table())
 	if first {
-		x = len(s.columns) - len(groups)
+		x, s.titled = len(s.columns)-len(groups), basis(s.m)
 	}
 	s.goTo(p, y, x)
 	return found || s.level == wholeMatrix
