@@ -128,7 +128,7 @@ func TestNotesSurviveReclustering(t *testing.T) {
 	l.fails([]string{"note", "remove", "c.srh", "--test", "t1"}, "has no label or note")
 	l.run("note", "remove", "c.srh", "--only", "t2", "--cluster", "c")
 	l.run("remove", "c.srh", "--test", "t4")
-	l.printsWords("abstraction kind subject cluster label note removed / A cluster a/original 1 good two lines false / "+
-		"A system e/original 2 "+hostile+" false / A test t4 edge true", "note", "list", "c.srh")
+	l.printsWords("abstraction kind cluster label note subject removed / A cluster 1 good two lines a/original false / "+
+		"A system 2 "+hostile+" e/original false / A test edge t4 true", "note", "list", "c.srh")
 	l.run("note", "remove", "c.srh", "--test", "t4")
 }

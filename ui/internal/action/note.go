@@ -136,7 +136,7 @@ func (s *Session) RemoveNote(ctx context.Context, req NoteRequest) error {
 
 // Notes lists a row a note. That of a removed test or system is kept, in case it comes back.
 func (s *Session) Notes(ctx context.Context, sc Scope) (Table, error) {
-	t := Table{Columns: []string{"abstraction", "kind", "subject", "cluster", "label", "note", "removed"}}
+	t := Table{Columns: []string{"abstraction", "kind", "cluster", "label", "note", "subject", "removed"}}
 	err := s.cube.View(ctx, func(tx *cube.Tx) error {
 		all, err := s.matrices(tx, sc)
 		for _, m := range all {
@@ -155,7 +155,7 @@ func (s *Session) Notes(ctx context.Context, sc Scope) (Table, error) {
 				} else if at >= 0 && m.ClusterOf(at) > 0 {
 					cluster = m.ClusterOf(at)
 				}
-				t.add(m.Name, string(n.Kind), n.Name, cluster, n.Label, Whole(n.Text), at < 0)
+				t.add(m.Name, string(n.Kind), cluster, n.Label, Whole(n.Text), n.Name, at < 0)
 			}
 		}
 		return err

@@ -12,9 +12,12 @@ import (
 	"srmlab/ui/internal/show"
 )
 
+func (s *matrixScreen) inspectBinding() binding {
+	return binding{"i", "cluster tools", "the clusters as a tree, their make-up by model, the tests that tell them apart, the notes", s.inspect}
+}
+
 func (s *matrixScreen) clusterBindings() []binding {
 	return []binding{
-		{"i", "clusters in depth", "the clusters as a tree, their make-up by model, the tests that tell them apart, the notes", s.inspect},
 		{"t", "mark test", "mark the row's test, for w", s.markTest},
 		{"w", "", "recluster on the marked tests, or else on those that the filter shows; again for all tests", s.recluster},
 		{"m", "", "recluster on the smallest set of tests that tells the clusters apart", s.minimise},

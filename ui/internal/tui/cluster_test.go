@@ -67,5 +67,5 @@ func TestLabelsAndNotes(t *testing.T) {
 	u.press("L", "s", "mine", "enter", "enter", "c").sees("│ mine │", "system mine").press("c")
 	u.press("%", "f", "0.01", "enter").sees("good + off").press("L").sees("as that of a/original (good)", "as that of c/original (off)")
 	u.press("2", "ctrl+u", "enter", "enter").misses("off").press("u").sees("good + off")
-	u.press("L", "l").sees("cluster │ a/original │ 1 │ good │ as in the book").press("x").misses("as in the book").press("u").sees("as in the book")
+	u.press("L", "l").sees("cluster │ 1 │ good │ as in the book │ a/original").press("x").misses("as in the book").press("u").sees("as in the book")
 }

@@ -30,6 +30,7 @@ func (s *matrixScreen) bindings() []binding {
 		{"o", "new oracle", "make a new oracle column", s.newOracle},
 		{"a", "add test", "add a test, typed as a call or in the sheet editor", s.addTest},
 		{"A", "add system", "add a system: a file, pasted text, or $EDITOR", s.addSystem},
+		s.inspectBinding(),
 		{"d", either(s.differing, "all rows", "differing rows"), "only the rows that differ, or all rows", toggle(&s.differing)},
 		{"c", either(s.folded, "systems", "clusters"), "a column for each system, or for each cluster", toggle(&s.folded)},
 		{"space", "mark", "mark the column, for =", func() { s.flag(s.marked) }},

@@ -76,8 +76,8 @@ func (s *matrixScreen) listNotes() {
 	list.empty = "There is no label or note yet. In the matrix, L makes one."
 	onNote := func(run func(cube.Note)) func() {
 		return func() {
-			row := list.row()
-			if at := slices.IndexFunc(s.m.Notes, func(n cube.Note) bool { return row != nil && row[0] == string(n.Kind) && row[1] == n.Name }); at >= 0 {
+			row, subject := list.row(), slices.Index(list.table.Columns, "subject")
+			if at := slices.IndexFunc(s.m.Notes, func(n cube.Note) bool { return row != nil && row[0] == string(n.Kind) && row[subject] == n.Name }); at >= 0 {
 				run(s.m.Notes[at])
 			}
 		}
@@ -119,6 +119,9 @@ func (s *matrixScreen) headingLines() int {
 	return 2
 }
 
+// factMargin is the width that factLines keeps from a text, which it would break within words.
+const factMargin = 11
+
 // noteLines spell notes for a pane.
 func noteLines(p *draw.Pen, width int, notes ...query.Notes) []string {
 	var facts []fact
@@ -127,7 +130,7 @@ func noteLines(p *draw.Pen, width int, notes ...query.Notes) []string {
 		if n.Label != "" && n.Text != "" {
 			text = n.Label + ": " + n.Text
 		}
-		facts = append(facts, fact{string(n.Kind), text, p.Accent})
+		facts = append(facts, fact{string(n.Kind), p.Wrap(text, max(8, width-factMargin), ""), p.Accent})
 	}
 	return factLines(p, facts, width, action.MaxNote)
 }
