@@ -44,7 +44,7 @@ func (tx *Tx) mergeSystems(studies []*Study, vs *versions) {
 					completion = digest("completion", sys.Completion)
 					sources[completion] = sys.Completion
 				}
-				sys.ID = vs.add(s, sys.Name, sys.Origin, sys.Digest, sys.Language, cmp.Or(sys.Label, sys.Name), sys.Sample, tx.encode(tags), completion)
+				sys.ID = vs.add(s, sys.Name, sys.Origin, sys.Digest, sys.Language, cmp.Or(sys.Label, sys.Name), sys.Sample, tx.encode(tags), completion, "")
 				continue
 			}
 			sys.ID = vs.keep(s, old)

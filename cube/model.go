@@ -83,7 +83,7 @@ type System struct {
 	Origin Origin
 	Sample int // the position in its input, from 0, or NoSample
 	Tags   map[string]string
-	// Language and Digest are empty for a system that has no source.
+	// Digest is empty for a system that cannot be executed, and so is Language, unless a source is attached.
 	Language string
 	Digest   string
 	// Source is given to Merge, and read back through Tx.Sources.

@@ -243,19 +243,20 @@ func TestAFolderThatCannotHoldACube(t *testing.T) {
 func TestTheViewsAreAsDocumented(t *testing.T) {
 	t.Parallel()
 	l := labWithCube(t)
-	manual := readTestdata(t, filepath.Join("..", "..", "docs", "cube.md"))
+	manual := readTestdata(t, filepath.Join("..", "..", "docs", "sql.md"))
 	var documented []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|[^|]*\\| `([\\w ]+)` \\|$").FindAllStringSubmatch(manual, -1) {
 		documented = append(documented, row[1]+"|"+row[2])
-		l.wantRows("c.srh", "SELECT count(*) > 0 FROM "+row[1], "true")
+		l.wantRows("c.srh", "SELECT count(*) > 0 FROM "+row[1], fmt.Sprint(row[1] != "notes"))
 	}
 	slices.Sort(documented)
 	l.wantRows("c.srh", `SELECT view_name, string_agg(column_name, ' ' ORDER BY column_index)
 		FROM duckdb_views() v JOIN duckdb_columns() ON table_oid = view_oid WHERE NOT v.internal GROUP BY ALL ORDER BY ALL`, documented...)
 	examples := regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(manual, -1)
-	if len(examples) != 2 {
-		t.Fatalf("the manual has %d examples, want 2", len(examples))
+	if len(examples) != 3 {
+		t.Fatalf("the manual has %d examples, want 3", len(examples))
 	}
 	l.wantRows("c.srh", examples[0][1], "Stack|pushes()|peek()|2/original/0|java.util.EmptyStackException")
 	l.wantRows("c.srh", examples[1][1], "Stack|1|0.75")
+	l.wantSQL("c.srh", examples[2][1], ",1,2")
 }

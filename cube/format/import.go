@@ -5,7 +5,8 @@
 // folders, sheets and sources become cube.Study values. LASSO exports are
 // staged in DuckDB and joined in bulk. ExportLASSO writes that format back.
 // A benchmark's problems become abstractions, their test programs are taken
-// apart into sheets and scripts, and their samples become systems.
+// apart into sheets and scripts, and their samples become systems. An Observation
+// Lakehouse is read as a LASSO export, and sources are attached to recorded systems last.
 package format
 
 import (
@@ -43,7 +44,9 @@ type Report struct {
 	// Observations count the rows of cells.
 	Observations               cube.Count
 	Expectations, Measurements int
-	Warnings                   []string
+	// Sources count those attached to recorded systems, and Annotations another cube's notes and saved views.
+	Sources, Annotations int
+	Warnings             []string
 }
 
 // Import merges files and folders into the cube.
@@ -80,6 +83,10 @@ type importer struct {
 	claims map[claimKey]claim
 	// benchmark is merged once every path is read, since samples may precede their problems.
 	benchmark benchmark
+	// So are the files of a Lakehouse, and the sources that may belong to recorded systems.
+	partitioned []file
+	lake        []lakeFile
+	offers      []offer
 }
 
 func (im *importer) warn(format string, args ...any) {
@@ -92,18 +99,25 @@ func (im *importer) warn(format string, args ...any) {
 // when the abstractions that they may belong to are known.
 func (im *importer) all(files []file) error {
 	var loose parts
+	var barren []file
 	for _, f := range files {
 		var err error
-		if f.dir {
-			err = im.folder(f, &loose)
-		} else {
+		if !f.dir {
 			err = im.file(f, &loose)
+		} else if err = im.folder(f, &loose); errors.Is(err, errNothing) {
+			barren, err = append(barren, f), nil
 		}
 		if err != nil {
 			return err
 		}
 	}
 	if err := im.benchmarks(); err != nil {
+		return err
+	}
+	if err := im.lakehouse(); err != nil {
+		return err
+	}
+	if err := im.attachOffered(barren, &loose); err != nil {
 		return err
 	}
 	return im.loose(loose)
@@ -129,11 +143,17 @@ func (im *importer) folder(dir file, loose *parts) error {
 			err = im.file(f, loose)
 		case f.extension() == ".json" || f.extension() == ".ndjson":
 			err = f.with(func(in input) error {
-				if head, _ := in.Peek(sniffSize); !isBenchmark(head) {
-					return errNothing
+				switch head, _ := in.Peek(sniffSize); {
+				case isSolr(head):
+					return f.fault(im.offerSolr(f, in))
+				case isBenchmark(head):
+					return im.benchmark.read(f, in)
 				}
-				return im.benchmark.read(f, in)
+				return errNothing
 			})
+		case languages[f.extension()] != "":
+			im.offers = append(im.offers, sourceOffer(f))
+			continue
 		default:
 			continue
 		}
@@ -160,8 +180,8 @@ func (im *importer) file(f file, loose *parts) error {
 		return loose.addSystem(f, f.base())
 	case extension == ".lql":
 		return loose.addInterface(f)
-	case extension == cube.Extension:
-		return f.fault(errors.New("a cube cannot be imported; open it, or export it first"))
+	case extension == cube.Extension || f.depth == 0 && cube.IsCube(f.disk):
+		return im.absorb(f)
 	}
 	in, err := f.open()
 	if err != nil {
@@ -171,9 +191,11 @@ func (im *importer) file(f file, loose *parts) error {
 	head, _ := in.Peek(sniffSize)
 	switch {
 	case bytes.HasPrefix(head, []byte("PAR1")):
-		return f.fault(im.lassoParquet(f, in))
+		return im.parquet(f, in)
 	case f.extension() == ".parquet":
 		return f.fault(errors.New("this is not a Parquet file, or its start is damaged"))
+	case isSolr(head):
+		return f.fault(im.offerSolr(f, in))
 	case isBenchmark(head) && f.extension() != ".csv" && f.extension() != ".tsv":
 		return im.benchmark.read(f, in)
 	case isLassoCSV(head):
@@ -200,14 +222,29 @@ func (im *importer) merge(studies []*cube.Study) error {
 		}
 	}
 	changes, err := im.tx.Merge(studies)
-	for total, count := range map[*cube.Count]cube.Count{
-		&im.report.Abstractions: changes.Abstractions, &im.report.Tests: changes.Tests, &im.report.Systems: changes.Systems,
-	} {
+	im.report.count(changes)
+	return err
+}
+
+func (r *Report) count(changes cube.Changes) {
+	for total, count := range map[*cube.Count]cube.Count{&r.Abstractions: changes.Abstractions, &r.Tests: changes.Tests, &r.Systems: changes.Systems} {
 		total.Added += count.Added
 		total.Changed += count.Changed
 		total.Removed += count.Removed
 	}
-	im.report.Expectations += changes.Expectations
+	r.Expectations += changes.Expectations
+}
+
+// absorb merges another cube.
+func (im *importer) absorb(f file) error {
+	a, err := im.tx.Absorb(f.shown, im.Tags)
+	im.report.count(a.Changes)
+	im.report.Observations.Added += a.Observations
+	im.report.Measurements += a.Measurements
+	im.report.Annotations += a.Annotations
+	for _, text := range a.Warnings {
+		im.warn("%s: %s", f.shown, text)
+	}
 	return err
 }
 

@@ -21,6 +21,13 @@ type lassoValue struct{ value, raw, kind string }
 
 func (v lassoValue) decode() (value.Output, error) {
 	text := strings.TrimSpace(v.value)
+	if v.kind == expectationType {
+		var o value.Output
+		if err := json.Unmarshal([]byte(v.raw), &o); err != nil || o.Outcome == "" {
+			return o, fmt.Errorf("%.60q is not the JSON object that %s needs", v.raw, v.kind)
+		}
+		return o, nil
+	}
 	if outcome, exact := strings.CutPrefix(v.kind, exactType); exact {
 		if text = v.raw; outcome != string(value.Returned) {
 			if !slices.Contains([]value.Outcome{value.Exception, value.Timeout, value.Crash, value.CompileError}, value.Outcome(outcome)) {
@@ -87,6 +94,15 @@ func encodeLasso(o value.Output) lassoValue {
 		o.Text = value.Of(o.Text).String()
 	}
 	return lassoValue{value: text, raw: o.Text, kind: exactType + string(o.Outcome)}
+}
+
+// expectationType marks a cell of an oracle whose exact form, with any comparator, is JSON.
+const expectationType = exactType + "expectation"
+
+// encodeExpectation spells o, for which other tools read plain.
+func encodeExpectation(o value.Output, plain string) lassoValue {
+	exact, _ := json.Marshal(o) // it holds only texts
+	return lassoValue{value: plain, raw: string(exact), kind: expectationType}
 }
 
 // signature is an op record, such as public long a.b.Problem.gcd(long,long).

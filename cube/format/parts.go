@@ -115,7 +115,7 @@ func readDrafts(f file, name string, in input) ([]draft, error) {
 		}
 		return []draft{d}, err
 	case extension != ".csv" && extension != ".tsv":
-		return nil, errors.New("this kind of file cannot be imported; srmlab reads .parquet, .csv, .tsv, .xlsx, .jsonl, .json, .lql, .txt, sources and folders")
+		return nil, errors.New("this kind of file cannot be imported; srmlab reads .parquet, .csv, .tsv, .xlsx, .jsonl, .json, .lql, .txt, cubes, sources and folders")
 	}
 	records, err := readRecords(in)
 	d.layOut(records)

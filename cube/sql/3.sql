@@ -13,6 +13,9 @@ ALTER TABLE srm_expectation ADD COLUMN method VARCHAR DEFAULT '';
 ALTER TABLE srm_expectation ADD COLUMN votes INTEGER DEFAULT 0;
 ALTER TABLE srm_expectation ADD COLUMN voters INTEGER DEFAULT 0;
 
+-- The digest, in srm_source, of code that was attached to a recorded system.
+ALTER TABLE srm_system ADD COLUMN attached VARCHAR DEFAULT '';
+
 CREATE TABLE srm_note (
     abstraction INTEGER NOT NULL,
     kind VARCHAR NOT NULL, -- test, system or cluster

@@ -8,7 +8,7 @@ SELECT a.name AS abstraction, s.name AS system, s.label, if(s.sample < 0, NULL, 
     nullif(s.language, '') AS language, s.tags::JSON AS tags, c.text AS source, raw.text AS completion
 FROM srm_system s
 JOIN srm_abstraction a ON a.id = s.abstraction
-LEFT JOIN srm_source c ON c.digest = s.digest
+LEFT JOIN srm_source c ON c.digest = if(s.digest = '', s.attached, s.digest)
 LEFT JOIN srm_source raw ON raw.digest = s.completion
 WHERE NOT s.retired;
 

@@ -109,6 +109,9 @@ func (db *DB) Transact(ctx context.Context, fn func(*Tx) error) error {
 	return err
 }
 
+// Context returns the one that cancels the transaction.
+func (tx *Tx) Context() context.Context { return tx.ctx }
+
 // Err returns the transaction's first error.
 func (tx *Tx) Err() error { return tx.err }
 
@@ -198,6 +201,11 @@ func Cause(err error) error {
 
 // Quote makes text an SQL string literal, for where no parameter is allowed.
 func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// QuotePath is Quote for a file to read, whose name DuckDB would take for a pattern.
+func QuotePath(path string) string {
+	return Quote(strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]").Replace(path))
+}
 
 // In returns an SQL condition that column is one of ids.
 func In[T ~int32](column string, ids []T) string {

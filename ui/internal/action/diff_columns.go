@@ -126,10 +126,10 @@ func (s *Session) DiffSources(ctx context.Context, req ColumnsRequest) (SourceDi
 				return fmt.Errorf("%s is an oracle, which has no source", c.Oracle.Name)
 			}
 			system := m.Systems[c.System]
-			if system.Digest == "" {
+			if system.Language == "" {
 				return fmt.Errorf("%s has no source, since another tool recorded it; srmlab attach adds sources", system.Label)
 			}
-			sources[side] = query.Code{Name: system.Label, Language: system.Language, Text: tx.Sources(system.ID)[system.Digest]}
+			sources[side] = query.Code{Name: system.Label, Language: system.Language, Text: tx.Source(system.ID)}
 		}
 		return nil
 	})

@@ -125,7 +125,7 @@ type Actuation struct {
 	// Results has an entry for each row, and Setup says how they were made.
 	Results []cube.Result
 	Setup   cube.Setup
-	// Source is empty for a system that another tool recorded, which has Records instead.
+	// A system that another tool recorded has Records, and a Source only if one is attached.
 	Source  string
 	Records []cube.Record
 }
@@ -134,7 +134,7 @@ type Actuation struct {
 func (s *Session) Actuation(ctx context.Context, m *query.Matrix, test, system int) (a Actuation, err error) {
 	err = s.cube.View(ctx, func(tx *cube.Tx) error {
 		sys := m.Systems[system]
-		if a.Source = tx.Sources(sys.ID)[sys.Digest]; sys.Digest == "" {
+		if a.Source = tx.Source(sys.ID); sys.Digest == "" {
 			a.Records = tx.Records(cube.Cell{Abstraction: m.ID, Environment: m.Environment, System: sys.ID})
 		}
 		if test < 0 {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"srmlab/cube"
 	"srmlab/cube/format"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
@@ -13,7 +12,7 @@ import (
 
 type importCommand struct {
 	Cube string   `arg:"" help:"The cube to create or grow, such as study.srh."`
-	Path []string `arg:"" help:"Completions, problems, LASSO exports, study folders, sheets, calls, interfaces, sources, or folders of them."`
+	Path []string `arg:"" help:"Completions, problems, LASSO exports, Lakehouse folders, other cubes, study folders, sheets, calls, interfaces, sources, or folders of them."`
 	importFlags
 }
 
@@ -32,41 +31,15 @@ func (c importCommand) Run(e *env) error {
 		Abstraction: c.Abstraction, Tags: c.Tag, Problems: c.Problems, Clean: c.Clean, BaseOnly: c.Tests == "base",
 		EarlyEvalPlus: c.Rules == "early",
 	}})
-	if err != nil {
-		return err
-	}
-	e.warn(report.Warnings)
-	e.tell("%s: %s", c.Cube, describe(report))
-	return nil
+	return e.report(c.Cube, report, err)
 }
 
-func describe(r format.Report) string {
-	counts := []struct {
-		noun string
-		cube.Count
-	}{
-		{"abstraction", r.Abstractions}, {"system", r.Systems}, {"test", r.Tests}, {"observation", r.Observations},
-		{"measurement", cube.Count{Added: r.Measurements}},
+func (e *env) report(cube string, r format.Report, err error) error {
+	if err == nil {
+		e.warn(r.Warnings)
+		e.tell("%s: %s", cube, action.Describe(r))
 	}
-	var clauses []string
-	for i, verb := range []string{"added", "changed", "removed"} {
-		var things []string
-		for _, c := range counts {
-			if n := []int{c.Added, c.Changed, c.Removed}[i]; n > 0 {
-				things = append(things, show.Count(n, c.noun))
-			}
-		}
-		if things != nil {
-			clauses = append(clauses, verb+" "+strings.Join(things, ", "))
-		}
-	}
-	if r.Expectations > 0 {
-		clauses = append(clauses, "set "+show.Count(r.Expectations, "expectation"))
-	}
-	if clauses == nil {
-		return "nothing changed"
-	}
-	return strings.Join(clauses, "; ")
+	return err
 }
 
 type addCommand struct {
@@ -107,8 +80,8 @@ func (c removeCommand) Run(e *env) error {
 
 type exportCommand struct {
 	Src string `arg:"" help:"A cube, or anything importable."`
-	Out string `arg:"" help:"The file to write, ending in .parquet, .csv, .csv.gz or .jsonl, or - for standard output."`
-	As  string `placeholder:"FORMAT" help:"lasso-parquet or lasso-csv (parquet or csv for short), or results for human-eval's form, where OUT does not say."`
+	Out string `arg:"" help:"The file to write, ending in .parquet, .csv, .csv.gz or .jsonl, or - for standard output; a new folder for a Lakehouse."`
+	As  string `placeholder:"FORMAT" help:"lasso-parquet or lasso-csv (parquet or csv for short), lakehouse, or results for human-eval's form, where OUT does not say."`
 	abstractionFlag
 	Oracle      string `placeholder:"NAME" default:"expected" help:"The oracle to write as LASSO's, or to judge by (${default})."`
 	Tests       string `placeholder:"TAG" help:"For results: judge on the tests with a tag, such as base."`
@@ -117,10 +90,10 @@ type exportCommand struct {
 
 func (c exportCommand) Validate() error {
 	switch strings.TrimPrefix(strings.ToLower(c.As), "lasso-") {
-	case "", "lasso", "parquet", "csv", "results":
+	case "", "lasso", "parquet", "csv", "results", "lakehouse":
 		return nil
 	}
-	return fmt.Errorf("--as must be lasso-parquet, lasso-csv or results, not %q", c.As)
+	return fmt.Errorf("--as must be lasso-parquet, lasso-csv, lakehouse or results, not %q", c.As)
 }
 
 func (c exportCommand) Run(e *env) error {

@@ -62,6 +62,7 @@ func (c openCommand) Run(e *env) error {
 	}
 	options.Warnings = append(warnings, options.Warnings...)
 	e.warn(options.Warnings)
+	options.History = action.LocalHistory()
 	farewell, err := tui.Run(e, s, options)
 	if farewell != "" {
 		e.tell("%s", farewell)

@@ -46,6 +46,8 @@ type Options struct {
 	Run runner.Options
 	// Warnings are shown at the start.
 	Warnings []string
+	// History keeps the SQL console's queries. Without one, they last as long as the workbench.
+	History action.History
 }
 
 // screen is one level of the drill.

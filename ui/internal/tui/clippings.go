@@ -141,7 +141,7 @@ func focusedFirst(all []clipping, onSource bool) []clipping {
 
 func (a *app) systemClippings(m *query.Matrix, system int) []clipping {
 	name := clip("n", "the system's name", m.Systems[system].Name)
-	if m.Systems[system].Digest == "" {
+	if m.Systems[system].Language == "" {
 		return []clipping{name}
 	}
 	return []clipping{{"s", "the source of " + m.Systems[system].Label, func(ctx context.Context) (string, error) {

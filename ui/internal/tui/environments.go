@@ -26,7 +26,7 @@ func (s *matrixScreen) chooseEnvironment() {
 // newEnvironment runs the abstraction under a new name, with another program for the cursor's language.
 func (s *matrixScreen) newEnvironment() {
 	_, c := s.at()
-	if c.systems == nil || s.m.Systems[c.systems[0]].Language == "" {
+	if c.systems == nil || s.m.Systems[c.systems[0]].Digest == "" {
 		s.tell("move to a system with source first; its language gets the other runtime")
 		return
 	}

@@ -1,3 +1,8 @@
 package tui
 
-func (a *app) exchangeBindings() []binding { return nil }
+func (a *app) exchangeBindings() []binding {
+	return []binding{
+		{";", "", "open the SQL console", a.openConsole},
+		{"I", "", "import files, merge a cube, or attach sources", a.offerImport},
+	}
+}

@@ -65,7 +65,7 @@ type loadedCell struct {
 
 func (c *loadedCell) listing(width int) []string {
 	if c.foldedWidth != width {
-		c.folded, c.foldedWidth = c.pen.Listing(c.source, width, c.m.Systems[c.system].Digest != ""), width
+		c.folded, c.foldedWidth = c.pen.Listing(c.source, width, c.m.Systems[c.system].Language != ""), width
 	}
 	return c.folded
 }
@@ -83,7 +83,7 @@ func (r *cellReader) want(a *app, m *query.Matrix, test, system int, arrived fun
 			next.Actuation = action.Actuation{}
 		}
 		same := last != nil && last.m.Systems[last.system].ID == m.Systems[system].ID
-		if same && last.pen == next.pen && last.m.Environment == m.Environment {
+		if same = same && last.Source == next.Source; same && last.pen == next.pen && last.m.Environment == m.Environment {
 			next.source = last.source
 		} else {
 			next.source = next.sourceLines()
@@ -102,7 +102,7 @@ func (r *cellReader) want(a *app, m *query.Matrix, test, system int, arrived fun
 
 func (c *loadedCell) sourceLines() []string {
 	p, system := c.pen, c.m.Systems[c.system]
-	if system.Digest != "" {
+	if system.Language != "" {
 		return p.Highlight(c.Source, system.Language)
 	}
 	lines := []string{p.Dim.On("No source. It called:")}
@@ -170,7 +170,7 @@ func (s *matrixScreen) follow() {
 
 func (s *matrixScreen) comparesSources() bool {
 	pair, ok := s.pairedColumns()
-	return ok && s.m.Systems[pair[0].systems[0]].Digest != "" && s.m.Systems[pair[1].systems[0]].Digest != ""
+	return ok && s.m.Systems[pair[0].systems[0]].Language != "" && s.m.Systems[pair[1].systems[0]].Language != ""
 }
 
 func (s *matrixScreen) previews(width, height int) []string {

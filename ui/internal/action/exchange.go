@@ -1,0 +1,132 @@
+package action
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"srmlab/cube"
+	"srmlab/cube/format"
+	"srmlab/ui/internal/show"
+)
+
+// Import merges files, folders and other cubes into the open cube.
+func (s *Session) Import(ctx context.Context, paths []string, options format.Options) (format.Report, error) {
+	return s.bringIn(ctx, func(tx *cube.Tx) (format.Report, error) { return format.Import(tx, paths, options) })
+}
+
+// Attach gives recorded systems their sources, in the abstractions that options name or in all.
+func (s *Session) Attach(ctx context.Context, paths []string, options format.Options) (format.Report, error) {
+	return s.bringIn(ctx, func(tx *cube.Tx) (format.Report, error) {
+		if options.Abstraction != "" {
+			chosen, err := Scope{Abstraction: options.Abstraction}.chosen(tx)
+			if err != nil {
+				return format.Report{}, err
+			}
+			if len(chosen) > 1 {
+				return format.Report{}, fmt.Errorf("%s fits %d abstractions; name one, or none for all", options.Abstraction, len(chosen))
+			}
+			options.Abstraction = chosen[0].Name
+		}
+		return format.Attach(tx, paths, options)
+	})
+}
+
+// bringIn makes a change that cannot be undone. Where it adds or replaces tests
+// or systems, earlier edits cannot be either: undoing one could give two of them one name.
+func (s *Session) bringIn(ctx context.Context, do func(*cube.Tx) (format.Report, error)) (r format.Report, err error) {
+	if !s.running.TryLock() {
+		return r, errors.New("a run is in progress; wait for it, or cancel it")
+	}
+	defer s.running.Unlock()
+	err = s.cube.Update(ctx, func(tx *cube.Tx) (err error) {
+		r, err = do(tx)
+		return err
+	})
+	if err != nil || Describe(r) == Describe(format.Report{}) {
+		return r, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ran = true; r.Tests != (cube.Count{}) || r.Systems != (cube.Count{}) {
+		s.undo, s.redo = nil, nil
+	}
+	return r, nil
+}
+
+// Describe says in a line what an import did.
+func Describe(r format.Report) string {
+	counts := []struct {
+		noun string
+		cube.Count
+	}{
+		{"abstraction", r.Abstractions}, {"system", r.Systems}, {"test", r.Tests}, {"observation", r.Observations},
+		{"measurement", cube.Count{Added: r.Measurements}},
+	}
+	var clauses []string
+	for i, verb := range []string{"added", "changed", "removed"} {
+		var things []string
+		for _, c := range counts {
+			if n := []int{c.Added, c.Changed, c.Removed}[i]; n > 0 {
+				things = append(things, show.Count(n, c.noun))
+			}
+		}
+		if things != nil {
+			clauses = append(clauses, verb+" "+strings.Join(things, ", "))
+		}
+	}
+	if r.Expectations > 0 {
+		clauses = append(clauses, "set "+show.Count(r.Expectations, "expectation"))
+	}
+	if r.Sources > 0 {
+		clauses = append(clauses, "attached the source of "+show.Count(r.Sources, "system"))
+	}
+	if r.Annotations > 0 {
+		clauses = append(clauses, "brought over notes or saved views")
+	}
+	if clauses == nil {
+		return "nothing changed"
+	}
+	return strings.Join(clauses, "; ")
+}
+
+// exportLakehouse writes a folder, which appears whole or not at all.
+func (s *Session) exportLakehouse(ctx context.Context, req ExportRequest) (rows int, err error) {
+	path, err := filepath.Abs(req.Path)
+	if req.Stream != nil || err != nil {
+		return 0, errors.Join(errors.New("a Lakehouse is a folder; name a new one"), err)
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return 0, fmt.Errorf("%s: its folder does not exist", req.Path)
+	}
+	if entries, err := os.ReadDir(path); len(entries) > 0 || err != nil && !errors.Is(err, os.ErrNotExist) {
+		return 0, fmt.Errorf("%s exists, and is not replaced; name a new or empty folder", req.Path)
+	}
+	e := format.Export{Oracle: req.oracle(), Path: filepath.Join(filepath.Dir(path), ".srmlab-"+rand.Text()[:8])}
+	if err := os.Mkdir(e.Path, 0o777); err != nil {
+		return 0, fmt.Errorf("%s cannot be written: %w", req.Path, errors.Unwrap(err))
+	}
+	defer os.RemoveAll(e.Path)
+	dataSet, _, _ := strings.Cut(strings.TrimLeft(s.Title(), "."), ".")
+	err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
+		if names := tx.Oracles(); !slices.Contains(names, e.Oracle) {
+			return unknown("oracle", e.Oracle, names)
+		}
+		if e.Abstractions, err = req.abstractions(tx); err == nil {
+			rows, err = format.ExportLakehouse(tx, e, cmp.Or(dataSet, "srmlab"))
+		}
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	// Unlike os.Rename, this takes the place of an empty folder.
+	return rows, syscall.Rename(e.Path, path)
+}
