@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"srmlab/cube/internal/duck"
 )
@@ -23,6 +25,9 @@ const (
 
 // Figures is a table with named columns, such as the results of an experiment.
 type Figures struct {
+	// Warnings name the rows that were left out.
+	Warnings []string
+
 	file   file
 	header record
 	rows   []record
@@ -126,10 +131,25 @@ func (t *Figures) check(wanted []string) error {
 			return fmt.Errorf("line %d has %d fields and the header %d; put a field that holds the separator in quotes, or name its column", r.line, len(r.fields), n)
 		}
 	}
+	t.dropTotals()
 	if len(t.rows) == 0 {
 		return fmt.Errorf("there is no row below the header on line %d", t.header.line)
 	}
 	return nil
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average|avg|median|sd|stdev):?$`)
+
+// dropTotals leaves out the last rows where they sum up the others, unless their label is also that of an earlier row.
+func (t *Figures) dropTotals() {
+	for len(t.rows) > 1 {
+		last, before := t.rows[len(t.rows)-1], t.rows[:len(t.rows)-1]
+		x := slices.IndexFunc(last.fields, func(field string) bool { return strings.TrimSpace(field) != "" })
+		if !totalLabel.MatchString(last.field(x)) || slices.ContainsFunc(before, func(r record) bool { return r.field(x) == last.field(x) }) {
+			return
+		}
+		t.rows, t.Warnings = before, append(t.Warnings, fmt.Sprintf("%s: left out line %d, %q, which sums up the others", t.file.shown, last.line, last.field(x)))
+	}
 }
 
 // Columns lists the names in the header.
@@ -146,7 +166,7 @@ func (t *Figures) Columns() (names []string) {
 func (t *Figures) Texts(column string) []string {
 	texts, x := make([]string, len(t.rows)), t.header.column(column)
 	for y, r := range t.rows {
-		texts[y] = unguard(r.field(x))
+		texts[y] = norm.NFC.String(unguard(r.field(x)))
 	}
 	return texts
 }

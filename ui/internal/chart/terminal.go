@@ -205,7 +205,7 @@ func (t terminal) axis(width int) []string {
 	lines, notes := []string{t.pen.Cut(strings.Repeat(" ", t.gutter())+t.pen.Border.On(string(rule)), width), numbers}, t.notes()
 	// What the scale measures goes before its numbers, or else on a line of its own.
 	axis := " " + show.Start(t.Axis, width)
-	if size := t.pen.StringWidth(axis); size+2 <= len(numbers)-len(strings.TrimLeft(numbers, " ")) {
+	if size := t.pen.StringWidth(axis); size+1 <= len(numbers)-len(strings.TrimLeft(numbers, " ")) {
 		lines[1] = t.pen.Dim.On(axis) + numbers[size:]
 	} else {
 		notes = append(notes, "scale:"+axis)

@@ -112,6 +112,9 @@ func Write(ctx context.Context, to io.Writer, s *action.Session, req Request) er
 	if err := p.addFigures(ctx, s, req); err != nil {
 		return err
 	}
+	if len(all) < 2 {
+		p.Clusters.Charts = nil // one value has no spread
+	}
 	if err := p.addDetails(ctx, s, req, overview); err != nil {
 		return err
 	}
@@ -144,7 +147,10 @@ func (p *page) describe(req Request, all []query.Summary) {
 			tally[verdict] += n
 		}
 	}
-	p.Totals = []fact{{"abstractions", fmt.Sprint(len(all))}, {"systems", fmt.Sprint(systems)}, {"tests", fmt.Sprint(tests)}, {"clusters", fmt.Sprint(clusters)}}
+	for _, text := range []string{show.Count(len(all), "abstraction"), show.Count(systems, "system"), show.Count(tests, "test"), show.Count(clusters, "cluster")} {
+		n, things, _ := strings.Cut(text, " ")
+		p.Totals = append(p.Totals, fact{things, n})
+	}
 	for _, verdict := range []query.Verdict{query.Pass, query.Fail, query.Incomplete, query.Unjudged} {
 		if tally[verdict] > 0 {
 			p.Totals = append(p.Totals, fact{string(verdict), fmt.Sprint(tally[verdict])})

@@ -7,10 +7,10 @@ import (
 )
 
 func TestPassAtKAsBars(t *testing.T) {
-	u := doubling(t).press("K").sees("all samples │ 1 │ 0.6667 │ █", "1 of 1", "2/3")
+	u := doubling(t).press("K").sees("1 │ 0.6667 │ undefined │ undefined │ 1 │ 1 │ 3 │ 2", "all samples │█")
 	u.press("K", "2, x", "enter").sees("x is not a whole number").press("backspace", "4", "enter")
-	u.sees("│ 2 │ 1.0000", "│ 4 │ undefined", "0 of 1")
-	u.press("K", "1", "enter", "t", "f(2)", "enter").sees("│ 1 │ 1.0000", "on the tests f(2)")
+	u.sees("2 │ 1.0000", "4 │ undefined │ undefined │ undefined │ 0 │ 1", "k=4 │ undefined")
+	u.press("K", "1", "enter", "t", "f(2)", "enter").sees("1 │ 1.0000", "on the tests f(2)")
 	u.press("b", "2").sees("language │", "python │ 1")
 	u.press("t", "nothing", "enter").sees(`no test has the tag "nothing"`)
 }
