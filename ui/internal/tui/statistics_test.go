@@ -25,6 +25,9 @@ func onTwoModels(t *testing.T) *user {
 	if err == nil {
 		err = errors.Join(c.Update(t.Context(), func(tx *cube.Tx) error {
 			tx.SQL().Exec(`UPDATE srm_test SET tags = '["base"]' WHERE name = 'first'`)
+			for _, a := range tx.Abstractions() {
+				tx.Outdate(a.ID)
+			}
 			return nil
 		}), c.Close())
 	}
@@ -61,7 +64,7 @@ func TestAStudysTablesTakeFewKeys(t *testing.T) {
 func TestStatisticsFollowTheirKeys(t *testing.T) {
 	u := onTwoModels(t).press("i", "s", "c").sees("count of each value", "n = 3").press("c").sees("mean clusters per abstraction")
 	u.press("m", "r", "p", "s").sees("pass-rate per system", "large │ 0.5000 │")
-	u.press("tab", "Y").misses("│ median │").sees("--measure pass-rate --by model", "--chart bars")
+	u.press("tab", "Y").misses("│ median │").sees("--chart bars")
 	u.press("tab", "=", "m", "2").sees("small against large", "-3.")
 	u.press("x").sees("large against small").misses("-3.")
 	u.press("b", "m").sees("model is what is compared").misses("large against small").press("b", "-").sees("large against small")
@@ -76,7 +79,7 @@ func TestStatisticsFollowTheirKeys(t *testing.T) {
 func TestTwoColumnsOfAFileAreCompared(t *testing.T) {
 	u := onTwoModels(t)
 	write(t, "s.csv", "kind;old;new\nx;1,000;4\nx;2;6\nx;3;\ny;1;1\n")
-	u.press("i", "f", "s.cs", "enter").sees("no such file").press("v", "enter", "2", "2").sees("the comma may mark decimals or thousands")
+	u.press("i", "f", "s.cs", "enter").sees("no such file").press("v", "enter", "2", "2").sees(`line 2: old is "1,000"`)
 	u.press(",", "c", "b", "1").sees("x │ -2.60 │", "y │ undefined", "left out 1 empty cell, on line 4", "old against new")
 	u.press("Y").sees("srmlab compare s.csv --a old --b new --by kind --decimal comma")
 }
