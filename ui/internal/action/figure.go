@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/query/stats"
 	"srmlab/ui/internal/chart"
@@ -93,12 +94,12 @@ func (f Flags) numbers(flag string, all []int) Flags {
 
 // quantity names a measure on the axis of a chart.
 func quantity(view query.View) string {
-	switch m := cmp.Or(view.Measure, query.PassRate); {
-	case m == query.Outcomes:
+	switch m := cmp.Or(view.Measure, query.PassRate); m {
+	case query.Outcomes:
 		return "calls without a value"
-	case m == "time":
+	case cube.Time:
 		return "time (ms)"
-	case m == "memory":
+	case cube.Memory:
 		return "memory (MiB)"
 	default:
 		return string(m)
