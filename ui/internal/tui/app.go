@@ -167,7 +167,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.width, a.height = msg.Width, msg.Height
 	case tea.BackgroundColorMsg:
 		// A chosen theme sets the background, so the answer may be its own.
-		if _, follows := themes.Following(a.options.Theme, false); follows {
+		if _, follows := themes.Following(a.options.Theme, false); follows || !strings.EqualFold(msg.String(), a.pen.Palette.Background) {
 			a.lightTerminal = !msg.IsDark()
 			a.repaint(a.pen.Ruler)
 		}

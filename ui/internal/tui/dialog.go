@@ -51,7 +51,11 @@ func (p *prompt) room(pen *draw.Pen, width int) int {
 }
 
 func (p *prompt) bindings(a *app) []binding {
-	bindings := append([]binding{{"enter", "done", "", func() { p.submit(strings.TrimSpace(p.input.Value())) }}}, p.keys...)
+	hint := "done"
+	if p.palette != nil {
+		hint = "run"
+	}
+	bindings := append([]binding{{"enter", hint, "", func() { p.submit(strings.TrimSpace(p.input.Value())) }}}, p.keys...)
 	return append(bindings, binding{"esc ctrl+c", "cancel", "", func() {
 		if a.prompt = nil; p.cancelled != nil {
 			p.cancelled()

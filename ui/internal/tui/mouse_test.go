@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"math/rand"
 	"strings"
 	"testing"
 	"time"
@@ -88,4 +89,29 @@ func TestTheWheelScrollsWhatIsUnderThePointer(t *testing.T) {
 
 func TestACrumbDoesNotDiscardWhatIsTyped(t *testing.T) {
 	onSamples(t, 80, 24).press("enter", "A", "p", "def f").clicks("samples", 1).sees("is not added yet").press("esc").sees("def f")
+}
+
+// Wherever the pointer goes, on whatever screen, no frame breaks and nothing panics.
+func TestRandomClicks(t *testing.T) {
+	t.Chdir(t.TempDir())
+	t.Setenv("SRMLAB_PYTHON", "none")
+	keys := strings.Fields(`enter enter esc esc tab : : ctrl+y y ctrl+t p K t = s T ?`)
+	buttons := []tea.MouseButton{tea.MouseWheelUp, tea.MouseWheelDown, tea.MouseWheelLeft, tea.MouseWheelRight}
+	r, u := rand.New(rand.NewSource(1)), onSamples(t, 80, 24)
+	for range 600 {
+		at := tea.Mouse{X: r.Intn(u.width + 2), Y: r.Intn(u.height + 1), Button: tea.MouseLeft}
+		switch n := r.Intn(40); {
+		case n == 0:
+			u.send(tea.WindowSizeMsg{Width: 30 + r.Intn(140), Height: 8 + r.Intn(40)})
+		case n < 10:
+			u.hit(keys[r.Intn(len(keys))])
+		case n < 20:
+			at.Button = buttons[r.Intn(len(buttons))]
+			u.send(tea.MouseWheelMsg(at))
+		default:
+			u.send(tea.MouseClickMsg(at))
+		}
+		u.idle()
+		u.leaving = false
+	}
 }
