@@ -17,24 +17,26 @@ import (
 // key, so a screen declares its bindings without regard to them.
 type keymap []config.Rebinding
 
-// anyTable names every screen that is built on tableScreen. Each has keys of its
-// own, which are known only once it is open.
-const anyTable = "table"
+// family is a screen that others are built on. Each of those has keys of its own,
+// which are known only once it is open.
+type family interface{ familyName() string }
 
-func (*tableScreen) isTable() {}
+func (*tableScreen) familyName() string { return "table" }
+
+func (*textScreen) familyName() string { return "text" }
 
 // namedScreens returns an empty screen of each kind, by its name in the config file.
 func namedScreens(a *app) map[string]screen {
 	return map[string]screen{
 		"overview": &overview{app: a}, "matrix": &matrixScreen{app: a, m: &query.Matrix{}}, "sheet": &sheetScreen{app: a},
-		"pivot": &pivotScreen{app: a}, "tree": &treeScreen{app: a}, anyTable: &tableScreen{app: a}, "text": &textScreen{app: a},
+		"pivot": &pivotScreen{app: a}, "tree": &treeScreen{app: a}, "table": &tableScreen{app: a}, "text": &textScreen{app: a},
 		"sheet-editor": &sheetEditor{app: a}, "source-editor": &sourceEditor{app: a},
 	}
 }
 
 func screenName(s screen) string {
-	if _, ok := s.(interface{ isTable() }); ok {
-		return anyTable
+	if s, ok := s.(family); ok {
+		return s.familyName()
 	}
 	for name, kind := range namedScreens(nil) {
 		if reflect.TypeOf(kind) == reflect.TypeOf(s) {
@@ -139,13 +141,13 @@ func CheckKeys(keys []config.Rebinding) error {
 		if r.Screen != "" && screens[r.Screen] == nil {
 			return r.Errorf("there is no screen %q; there are %s", r.Screen, strings.Join(names, ", "))
 		}
-		if r.Screen != anyTable && !slices.ContainsFunc(names, func(name string) bool {
+		if _, open := screens[r.Screen].(family); !open && !slices.ContainsFunc(names, func(name string) bool {
 			_, bound := a.defaultKeys(screens[name])[r.From]
 			_, typing := screens[name].(editor)
 			return bound && (r.Screen == name || r.Screen == "" && !typing)
 		}) {
 			return r.Errorf("%s does nothing on %s by default; write the default key, as ? lists it, on the left, and yours on the right. "+
-				"A key that only some tables have goes under [keys.table]", r.From, cmp.Or(r.Screen, "any screen"))
+				"A key that only some tables or texts have goes under [keys.table] or [keys.text]", r.From, cmp.Or(r.Screen, "any screen"))
 		}
 	}
 	for _, name := range names {
