@@ -74,7 +74,7 @@ func (s *textScreen) clippings() []clipping {
 		return []clipping{clip("y", "the whole text", s.whole)}
 	}
 	lines := s.lines
-	return []clipping{{"y", "the whole text", func(context.Context) (string, error) { return plainLines(lines), nil }}}
+	return []clipping{{"y", "the whole text, as it is laid out", func(context.Context) (string, error) { return plainLines(lines), nil }}}
 }
 
 func (s *tableScreen) clippings() []clipping {

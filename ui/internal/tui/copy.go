@@ -169,10 +169,11 @@ func tabbed(rows ...[]string) (string, error) {
 
 // tableClippings are a cell and a row of a table.
 func tableClippings(t action.Table, y, x int) []clipping {
-	if y >= len(t.Rows) || x >= len(t.Rows[y]) {
+	if y >= len(t.Rows) || x >= len(t.Columns) {
 		return nil
 	}
-	return []clipping{clip("y", "the value", wholeValue(t.Rows[y][x])), rowClipping(func() []string { return wholeTexts(t.Rows[y]) })}
+	row := t.Rows[y][:len(t.Columns)] // a screen may keep more in a row than it shows
+	return []clipping{clip("y", "the value", wholeValue(row[x])), rowClipping(func() []string { return wholeTexts(row) })}
 }
 
 func rowClipping(fields func() []string) clipping {

@@ -217,6 +217,8 @@ func (a *app) hints() []binding {
 	}
 	var bindings, last []binding
 	switch _, typing := a.top().(editor); {
+	case a.editLasts():
+		return nil
 	case a.menu != nil:
 		bindings = []binding{{"enter", "choose", "", func() { a.menu.choose(a) }}, {"esc", "cancel", "", func() { a.menu.press(a, "esc") }}}
 	case a.prompt != nil:

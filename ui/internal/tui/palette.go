@@ -33,7 +33,7 @@ type paletteMatch struct {
 }
 
 const (
-	paletteWidth, paletteRows = 84, 16
+	paletteWidth, paletteRows = 116, 16
 	// paletteHead is the number of lines above the entries.
 	paletteHead = 2
 )
