@@ -75,7 +75,7 @@ func TestMistakesInKeysHaveALine(t *testing.T) {
 	for text, want := range map[string]string{
 		"[keys.matrx]\nd = 'f2'":               `c.toml:2: there is no screen "matrx"`,
 		"[keys]\n\nf7 = 'f2'":                  "c.toml:3: f7 does nothing on any screen",
-		"[keys.tree]\nd = 'f2'":               "c.toml:2: d does nothing on tree",
+		"[keys.tree]\nd = 'f2'":                "c.toml:2: d does nothing on tree",
 		"[keys.matrix]\nd = 'T'":               `c.toml:2: on matrix, T would be both "only the rows`,
 		"[keys.pivot]\nT = 'u'":                `"undo the last edit"`,
 		"[keys]\nu = 'f2'\nV = 'f2'":           "c.toml:3: on ",

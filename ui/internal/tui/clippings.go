@@ -180,3 +180,13 @@ func (s *sheetScreen) clippings() []clipping {
 		}},
 	}, s.systemClippings(c.m, c.system)...), s.panes.focus == 1)
 }
+
+func (s *reviewScreen) clippings() []clipping {
+	q := s.question
+	if q == nil || s.grid.Row >= len(q.Answers) {
+		return nil
+	}
+	answer := q.Answers[s.grid.Row]
+	return append([]clipping{clip("y", "the answer", answer.String()), clip("c", "the call", q.Matrix.Rows[q.Row].Call)},
+		s.systemClippings(q.Matrix, answer.System)...)
+}
