@@ -38,9 +38,9 @@ func (c Change) String() string {
 	text := c.A.String() + " → " + c.B.String()
 	switch c.Kind {
 	case Added:
-		text = "+ " + c.B.String()
+		text = "added " + c.B.String()
 	case Removed:
-		text = "- " + c.A.String()
+		text = "removed " + c.A.String()
 	case Reordered, OtherKind, OtherOutcome:
 		text = c.Note
 	}
@@ -57,11 +57,16 @@ type Diff struct {
 }
 
 // Diff returns at most limit changes from a to b. There is none exactly when the rule counts them as equal.
+// Of an expectation that accepts several outputs, it takes the nearest.
 func (r Rule) Diff(a, b Output, limit int) Diff {
 	d := differ{rule: r, limit: limit}
 	a.Comparator, b.Comparator = "", ""
 	switch {
 	case r.Alike(a, b):
+	case a.Outcome == OneOf && b.Outcome != OneOf:
+		return nearest(a, func(one Output) Diff { return r.Diff(one, b, limit) })
+	case b.Outcome == OneOf && a.Outcome != OneOf:
+		return nearest(b, func(one Output) Diff { return r.Diff(a, one, limit) })
 	case a.Outcome != b.Outcome:
 		d.add(Change{Kind: OtherOutcome, A: whole(a.String()), B: whole(b.String()), Note: fmt.Sprint(a.Outcome, " → ", b.Outcome)})
 	case a.Outcome == Exception && a.ExceptionType() != b.ExceptionType():
@@ -83,6 +88,22 @@ func (r Rule) Diff(a, b Output, limit int) Diff {
 		d.add(Change{Kind: Changed, A: whole(a.String()), B: whole(b.String())})
 	}
 	return d.Diff
+}
+
+// nearest returns the smallest diff with any of the outputs that an expectation accepts.
+func nearest(several Output, diff func(Output) Diff) (best Diff) {
+	least := math.MaxInt
+	for _, one := range several.Alternatives() {
+		d := diff(one)
+		size := len(d.Changes) + d.More
+		if len(d.Changes) > 0 && d.Changes[0].Path == "" && d.Changes[0].Kind != Reordered {
+			size += math.MaxInt32 // it has nothing in common
+		}
+		if size < least {
+			best, least = d, size
+		}
+	}
+	return best
 }
 
 // Alike reports whether two outputs are equal under the rule, with its tolerance.

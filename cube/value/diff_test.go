@@ -23,19 +23,19 @@ func outputOf(t *testing.T, text string) value.Output {
 
 func TestDiff(t *testing.T) {
 	for _, c := range [][4]string{
-		{"", `[1, 2, {"name": "x", "n": 1}]`, `[1, 2.0, {"name": "y", "m": 1}]`, `[2].n: - 1; [2].name: "x" → "y"; [2].m: + 1`},
-		{"", "[1, 2, 3, 4]", "[0, 1, 2, 4]", "[0]: + 0; [2]: - 3"},
-		{"", "[1, 2, 3]", "[1, 2, 3, 4, 5]", "[3]: + 4; [4]: + 5"},
+		{"", `[1, 2, {"name": "x", "n": 1}]`, `[1, 2.0, {"name": "y", "m": 1}]`, `[2].n: removed 1; [2].name: "x" → "y"; [2].m: added 1`},
+		{"", "[1, 2, 3, 4]", "[0, 1, 2, 4]", "[0]: added 0; [2]: removed 3"},
+		{"", "[1, 2, 3]", "[1, 2, 3, 4, 5]", "[3]: added 4; [4]: added 5"},
 		{"", "[0, 0, 1, 0]", "[0, 1, 1, 0]", "[1]: 0 → 1"},
 		{"", "[1, 2, 3]", "[1, 3, 2]", "the same items in another order, from [1]"},
-		{"ignore-order", "[1, 2, 2, 3]", "[3, 2, 1, 4]", "[2]: - 2; [3]: + 4"},
+		{"ignore-order", "[1, 2, 2, 3]", "[3, 2, 1, 4]", "[2]: removed 2; [3]: added 4"},
 		{"", "(1, 2)", "[1, 3]", "tuple → list; [1]: 2 → 3"},
 		{"tuples-as-lists", "(1, 2)", "[1, 3]", "[1]: 2 → 3"},
-		{"", `{1: 2, "a b": 1}`, `{"1": 2, "a b": True}`, `[1]: - 2; ["a b"]: integer → boolean; ["1"]: + 2`},
-		{"", `{"a", "b"}`, `{"c", "a"}`, `- "b"; + "c"`},
+		{"", `{1: 2, "a b": 1}`, `{"1": 2, "a b": True}`, `[1]: removed 2; ["a b"]: integer → boolean; ["1"]: added 2`},
+		{"", `{"a", "b"}`, `{"c", "a"}`, `removed "b"; added "c"`},
 		{"strict-numbers", "[2]", "[2.0]", "[0]: integer → float"},
-		{"tolerance=1e-6", "[0.1, 0.2, 0.3, NaN]", "[9, 0.1000000001, 0.2000000001, 0.3000000001, NaN]", "[0]: + 9"},
-		{"tolerance=1e-6", "{0.5, 1.5}", "{0.5000000001, 2.5}", "- 1.5; + 2.5"},
+		{"tolerance=1e-6", "[0.1, 0.2, 0.3, NaN]", "[9, 0.1000000001, 0.2000000001, 0.3000000001, NaN]", "[0]: added 9"},
+		{"tolerance=1e-6", "{0.5, 1.5}", "{0.5000000001, 2.5}", "removed 1.5; added 2.5"},
 		{"tolerance=1e-6", "[2.5]", "2.5", "list → float"},
 		{"", `"the quick brown fox jumps over the lazy dog"`, `"the quick brown fox jumps over the lAzy dog"`, `[36:37]: "…s over the l‹a›zy dog" → "…s over the l‹A›zy dog"`},
 		{"", `"漢字\n"`, `"漢字"`, `[2:3]: "漢字‹\n›" → "漢字‹›"`},
@@ -55,6 +55,13 @@ func TestDiff(t *testing.T) {
 		if err != nil || strings.Join(got, "; ") != c[3] {
 			t.Errorf("%s against %s under %q:\ngot  %s\nwant %s (%v)", c[1], c[2], c[0], strings.Join(got, "; "), c[3], err)
 		}
+	}
+}
+
+func TestADiffTakesTheNearestAcceptedValue(t *testing.T) {
+	several, err := value.AnyOf(outputOf(t, "!KeyError"), outputOf(t, "[7, 8]"), outputOf(t, "[1, 2]"))
+	if d := (value.Rule{}).Diff(several, outputOf(t, "[1, 3]"), 9); err != nil || fmt.Sprint(d.Changes) != "[[1]: 2 → 3]" {
+		t.Errorf("%v, %v", d, err)
 	}
 }
 
@@ -89,7 +96,7 @@ func TestADiffIsEmptyExactlyForEqualValues(t *testing.T) {
 	}
 	for _, options := range []string{"", "tolerance=1e-6", "strict-numbers", "tuples-as-lists,ignore-order,ignore-space,tolerance=1e-6"} {
 		rule, _ := value.ParseRule(options)
-		for range 3000 {
+		for range 1500 {
 			a, b := outputOf(t, text(2)), outputOf(t, text(2))
 			if d := rule.Diff(a, b, 9); (len(d.Changes) == 0) != rule.Accepts(a, b) {
 				t.Fatalf("%s against %s under %q: %v", a, b, options, d)

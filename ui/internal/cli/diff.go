@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -44,6 +45,7 @@ type diffCommand struct {
 	System       string   `placeholder:"NAME" help:"For two runs: list only this system."`
 	Limit        int      `placeholder:"N" help:"List no more differences than this. All are counted."`
 	ExitCode     bool     `help:"Exit with 3 if anything differs."`
+	Theme        string   `default:"auto" env:"SRMLAB_THEME" help:"For --sources on a terminal: a theme, as for the workbench."`
 }
 
 func (c diffCommand) check() error {
@@ -142,7 +144,7 @@ func (c diffCommand) printSources(e *env, diffs ...action.SourceDiff) (differs b
 	case c.Output != "":
 		return differs, c.printText(e, patch.String())
 	case differs && c.colours(e):
-		return differs, highlightSources(e, diffs)
+		return differs, highlightSources(e, cmp.Or(c.Theme, "auto"), diffs)
 	}
 	// Tabs and line ends stay, so that the patch applies.
 	return differs, c.printText(e, controls.ReplaceAllStringFunc(patch.String(), func(run string) string {
@@ -155,17 +157,17 @@ func (c diffCommand) printSources(e *env, diffs ...action.SourceDiff) (differs b
 
 var controls = regexp.MustCompile(`\r\n|[^\t\n -~]`)
 
-func highlightSources(e *env, diffs []action.SourceDiff) error {
+func highlightSources(e *env, theme string, diffs []action.SourceDiff) error {
 	out := e.stdout.(*os.File) // it is a terminal
 	width, _, err := term.GetSize(out.Fd())
 	if err != nil || width < 40 {
 		width = 80
 	}
-	name := "light"
-	if lipgloss.HasDarkBackground(os.Stdin, out) {
-		name = "dark"
+	name, follows := themes.Following(theme, false)
+	if follows {
+		name, _ = themes.Following(theme, !lipgloss.HasDarkBackground(os.Stdin, out))
 	}
-	palette, err := themes.Named(name)
+	palette, err := e.config.Theme(name)
 	pen := draw.NewPen(palette, show.Ruler{Method: ansi.GraphemeWidth})
 	for i := 0; i < len(diffs) && err == nil; i++ {
 		page := pen.Code(diffs[i].Sources, diffs[i].Lines).Page(width, draw.SideBySide(width), true)

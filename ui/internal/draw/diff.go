@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -34,9 +35,12 @@ func (p *Pen) Sides(names [2]string) (line string) {
 // Changes lays out a diff of values: a change on one line where it fits, and else on several.
 func (p *Pen) Changes(diff value.Diff, width int) (lines []string) {
 	for _, c := range diff.Changes {
-		var parts []string
+		var path, signed, sides, note []string
 		if c.Path != "" {
-			parts = append(parts, p.Accent.On(show.Text(c.Path)))
+			path = []string{p.Accent.On(show.Text(c.Path))}
+		}
+		if c.Note != "" {
+			note = []string{p.Dim.On("(" + c.Note + ")")}
 		}
 		for side, e := range []value.Excerpt{c.A, c.B} {
 			if c.Kind == []value.ChangeKind{value.Added, value.Removed}[side] {
@@ -47,16 +51,21 @@ func (p *Pen) Changes(diff value.Diff, width int) (lines []string) {
 			if e.Before+e.After != "" {
 				text = show.Text(e.Before) + p.Dim.On("‹") + (ink + changedPart).On(show.Text(e.Part)) + p.Dim.On("›") + show.Text(e.After)
 			}
-			parts = append(parts, (ink+p.Bold).On(sign)+" "+text)
+			sides, signed = append(sides, text), append(signed, (ink+p.Bold).On(sign)+" "+text)
 		}
-		if c.Note != "" {
-			parts = append(parts, p.Dim.On(c.Note))
+		// On one line, a sign before a number would read as a part of it.
+		text := strings.Join(sides, " → ")
+		if len(sides) == 1 {
+			text = string(c.Kind) + " " + text
 		}
-		if line := " " + strings.Join(parts, "   "); p.StringWidth(line) <= width {
+		if line := " " + strings.Join(slices.Concat(path, []string{text}, note), "  "); p.StringWidth(line) <= width {
 			lines = append(lines, line)
-		} else {
-			lines = append(lines, p.Listing(parts, width, false)...)
+			continue
 		}
+		if heading := slices.Concat(path, note); heading != nil {
+			signed = slices.Insert(signed, 0, strings.Join(heading, "  "))
+		}
+		lines = append(lines, p.Listing(signed, width, false)...)
 	}
 	if diff.More > 0 {
 		lines = append(lines, " "+p.Dim.On("… and "+show.Count(diff.More, "more change")))

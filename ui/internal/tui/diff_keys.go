@@ -98,14 +98,14 @@ func (s *matrixScreen) diffValues() {
 }
 
 func (s *matrixScreen) diffSources() {
-	pair, ok := s.pairedColumns()
+	pair, ok := s.pairedSystems()
 	if !ok {
 		s.tell("there is one column left, and so nothing to compare")
 		return
 	}
 	req := action.ColumnsRequest{Scope: s.scope(s.m)}
-	for side, c := range pair {
-		req.Columns[side] = s.argument(query.Column{System: c.systems[0]})
+	for side, system := range pair {
+		req.Columns[side] = s.m.Systems[system].Name
 	}
 	s.awaitSources(req.Flags(), func(ctx context.Context) (action.SourceDiff, error) { return s.session.DiffSources(ctx, req) })
 }
@@ -134,4 +134,10 @@ func (s *matrixScreen) compare() {
 	}
 	s.reshape(func() { clear(s.marked) })
 	s.drill(comparison, strings.Join(names, " vs "), chosen...)
+	// Start on a call that differs, rather than on one that sets up its state.
+	if next, ok := s.top().(*matrixScreen); ok {
+		for y, _ := next.cursor(); y+1 < len(next.rows) && next.context[next.rows[y]]; y++ {
+			next.grid.Move(1, 0)
+		}
+	}
 }

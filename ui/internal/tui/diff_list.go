@@ -94,11 +94,21 @@ func (s *diffList) difference() *action.Difference {
 	return nil
 }
 
+func (s *diffList) clippings() []clipping {
+	row := s.row()
+	if row == nil {
+		return nil
+	}
+	return tableClippings(action.Table{Columns: s.table.Columns, Rows: [][]any{row[:len(row)-1]}}, 0, s.grid.Column)
+}
+
 func (s *diffList) view(width, height int) []string {
+	// Both sides stay in view.
+	s.grid.MaxWidth = func(_, width int) int { return max(8, (width+1)/max(1, s.grid.Columns)-3) }
 	d := s.difference()
 	switch {
 	case s.err != nil:
-		return append([]string{""}, factLines(s.pen, []fact{{"failed", s.err.Error(), s.pen.Fail}}, width, height)...)
+		return factLines(s.pen, []fact{{"failed", s.err.Error(), s.pen.Fail}}, width, height)
 	case d == nil || height < 12:
 		return s.tableScreen.view(width, height)
 	}
@@ -113,7 +123,9 @@ func (s *diffList) view(width, height int) []string {
 // explain spells out a difference that is not one of values.
 func explain(p *draw.Pen, names [2]string, d *action.Difference, width, limit int) (lines []string) {
 	for side, text := range d.Texts {
-		lines = append(lines, factLines(p, []fact{{[]string{"-", "+"}[side], names[side] + ": " + text, ""}}, width, limit)...)
+		for _, line := range p.Wrapped(names[side]+": "+text, width-2, limit) {
+			lines = append(lines, " "+line)
+		}
 	}
 	return lines
 }

@@ -49,8 +49,9 @@ func (v *valuesPreview) follow(a *app, names [2]string, outputs [2]value.Output)
 
 // view draws the preview under a rule that names the sides, and the key that opens it.
 func (v *valuesPreview) view(p *draw.Pen, opener string, width, height int) []string {
-	room := max(4, (width-32)/2)
-	title := "values: - " + p.Cut(show.Start(v.key.names[0], room), room) + "  + " + p.Cut(show.Start(v.key.names[1], room), room)
+	room := max(4, (width-44)/2)
+	name := func(side int) string { return p.Cut(show.Start(v.key.names[side], room), room) }
+	title := "values: " + name(0) + " (-) → " + name(1) + " (+)"
 	if len(v.value) >= height {
 		title += " · " + opener + " for all"
 	}
@@ -89,6 +90,23 @@ func (s *matrixScreen) pairedColumns() (pair [2]column, ok bool) {
 	return [2]column(s.columns[first:]), true
 }
 
+// pairedSystems returns a system of each paired column: two with sources in one language, if the first few have such.
+func (s *matrixScreen) pairedSystems() (systems [2]int, ok bool) {
+	const few = 32
+	pair, ok := s.pairedColumns()
+	if !ok {
+		return systems, false
+	}
+	for _, a := range pair[0].systems[:min(few, len(pair[0].systems))] {
+		for _, b := range pair[1].systems[:min(few, len(pair[1].systems))] {
+			if language := s.m.Systems[a].Language; language != "" && language == s.m.Systems[b].Language {
+				return [2]int{a, b}, true
+			}
+		}
+	}
+	return [2]int{pair[0].systems[0], pair[1].systems[0]}, true
+}
+
 // pairedValues is pairedColumns, unless the cursor is on an expectation: then it is that, and a column that fails it.
 func (s *matrixScreen) pairedValues() (row int, names [2]string, columns [2]query.Column, ok bool) {
 	row, cursor := s.at()
@@ -96,8 +114,9 @@ func (s *matrixScreen) pairedValues() (row int, names [2]string, columns [2]quer
 	if !ok || row < 0 {
 		return row, names, columns, false
 	}
+	systems, _ := s.pairedSystems()
 	for side, c := range pair {
-		names[side], columns[side] = s.columnName(c), query.Column{System: c.systems[0]}
+		names[side], columns[side] = s.columnName(c), query.Column{System: systems[side]}
 	}
 	if o := cursor.oracle; o != nil && o.Expected[row] != nil {
 		if s.m.Check(o, row, columns[0].System) == query.Fail {

@@ -17,6 +17,8 @@ type diffText struct {
 	flags action.Flags
 	table tableQuery
 	keys  []binding
+	// patch, if set, is what a copy takes.
+	patch func() string
 }
 
 func (s *diffText) command() (string, action.Flags) { return "diff", s.flags }
@@ -24,6 +26,13 @@ func (s *diffText) command() (string, action.Flags) { return "diff", s.flags }
 func (s *diffText) content() tableQuery { return s.table }
 
 func (s *diffText) bindings() []binding { return append(s.keys, s.textScreen.bindings()...) }
+
+func (s *diffText) clippings() []clipping {
+	if s.patch == nil {
+		return s.textScreen.clippings()
+	}
+	return []clipping{{"y", "the patch", func(context.Context) (string, error) { return s.patch(), nil }}}
+}
 
 func (s *diffText) status() (about, place string) {
 	_, place = s.textScreen.status()
@@ -77,7 +86,7 @@ func (a *app) sourcesScreen(diff action.SourceDiff, flags action.Flags, form sou
 			return p.Code(diff.Sources, diff.Lines).Page(width, draw.SideBySide(width) != form.flipped, form.folded && removed+added > 0)
 		}},
 		about: fmt.Sprintf("%s removed, %d added", show.Count(removed, "line"), added), flags: flags.If(true, "--sources"),
-		table: func(context.Context) (action.Table, error) { return diff.Table(), nil },
+		table: func(context.Context) (action.Table, error) { return diff.Table(), nil }, patch: diff.Patch,
 	}
 	if removed+added == 0 {
 		s.about = "the sources are the same"

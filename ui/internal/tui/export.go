@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -33,7 +34,13 @@ func (a *app) export() {
 		all = s.exporters()
 	}
 	if s, ok := a.top().(tabular); ok {
-		all = append(all, a.viewExporter(s.content()))
+		content := s.content()
+		if s, ok := s.(interface{ busy() bool }); ok && s.busy() {
+			content = func(context.Context) (action.Table, error) {
+				return action.Table{}, errors.New("the view was still being made; press esc, and export it when it is there")
+			}
+		}
+		all = append(all, a.viewExporter(content))
 	}
 	var choices []binding
 	for _, e := range slices.Concat(all, a.reportExporters(), a.cubeExporters(), a.layoutExporters()) {
@@ -86,7 +93,8 @@ func (a *app) exportWith(e exporter) {
 			a.prompt = nil
 			a.tell("writing %s…", path)
 			a.background(func(ctx context.Context) reply {
-				what, err := e.write(ctx, path)
+				// Quitting waits for the file, rather than dropping it without a word.
+				what, err := e.write(context.WithoutCancel(ctx), path)
 				return func() {
 					if err == nil {
 						a.tell("wrote %s to %s", what, path)
@@ -106,4 +114,11 @@ func (a *app) exportWith(e exporter) {
 			write()
 		}
 	})
+}
+
+func (s *sheetScreen) content() tableQuery {
+	m, test, system, oracle := s.m, s.test, s.system, s.oracle
+	return func(ctx context.Context) (action.Table, error) {
+		return s.session.ActuationTable(ctx, m, test, system, oracle)
+	}
 }

@@ -155,8 +155,8 @@ func (s *matrixScreen) follow() {
 		test = s.m.Rows[row].Test
 	}
 	systems := []int{c.systems[0]}
-	if pair, _ := s.pairedColumns(); s.comparesSources() {
-		systems = []int{pair[0].systems[0], pair[1].systems[0]}
+	if pair, _ := s.pairedSystems(); s.comparesSources() {
+		systems = pair[:]
 	}
 	for n, system := range systems {
 		s.panes.cells[n].want(s.app, s.m, test, system, func(sameSystem bool) {
@@ -169,8 +169,8 @@ func (s *matrixScreen) follow() {
 }
 
 func (s *matrixScreen) comparesSources() bool {
-	pair, ok := s.pairedColumns()
-	return ok && s.m.Systems[pair[0].systems[0]].Language != "" && s.m.Systems[pair[1].systems[0]].Language != ""
+	pair, ok := s.pairedSystems()
+	return ok && s.m.Systems[pair[0]].Language != "" && s.m.Systems[pair[1]].Language != ""
 }
 
 func (s *matrixScreen) previews(width, height int) []string {
