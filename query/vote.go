@@ -39,10 +39,13 @@ func (m *Matrix) Electorate(passing *Oracle) []int {
 	return m.samplesWhere(func(system int) bool { return passing == nil || m.Score(passing, system).Verdict == Pass })
 }
 
+// samplesWhere goes cluster by cluster, so that the first system to give an answer is a typical one.
 func (m *Matrix) samplesWhere(keep func(system int) bool) (systems []int) {
-	for system := range m.Systems {
-		if m.ClusterOf(system) > 0 && m.Systems[system].Origin != cube.Reference && keep(system) {
-			systems = append(systems, system)
+	for _, c := range m.Clusters {
+		for _, system := range c.Systems {
+			if m.Systems[system].Origin != cube.Reference && keep(system) {
+				systems = append(systems, system)
+			}
 		}
 	}
 	return systems

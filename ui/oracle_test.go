@@ -29,6 +29,10 @@ f(7),!ValueError: a | b,,
 	if len(want) != 7 || want[0].Value != `"a" | "=1+1" | !Bad` || want[3].Value != "(1,234)" || want[4].Comparator != "tolerance:0.5" {
 		t.Fatalf("the oracle is %+v", want)
 	}
+	viewed := decode[[]struct{ Outcome, Method, Source, Author string }](l, "sql", "c.srh", "FROM expectations WHERE test = 'f(5)' AND set_at IS NOT NULL AND votes IS NULL")
+	if len(viewed) != 1 || viewed[0].Outcome != "one-of" || viewed[0].Method != "import" || viewed[0].Source != "more.csv" || viewed[0].Author != "ann" {
+		t.Errorf("the view has %+v", viewed)
+	}
 	l.run("oracle", "export", "c.srh", "expected", "o.csv")
 	if text, _ := os.ReadFile(l.path("o.csv")); !strings.Contains(string(text), ",'-Infinity | 4") || !strings.Contains(string(text), ",import,,,ann,20") {
 		t.Errorf("the file lacks its guard against formulas, or its author:\n%s", text)
