@@ -51,6 +51,16 @@ func TestABarSeparatesAlternativesOnlyAtTheTop(t *testing.T) {
 	}
 }
 
+func TestAlternativesAreEqualInAnyOrder(t *testing.T) {
+	key := func(text string) string {
+		o, _ := ParseExpected(text, "")
+		return o.Key()
+	}
+	if key("4 | -4") != key("-4 | 4.0") || key("4 | -4") == key("4 | 5") {
+		t.Error("two oracles would be compared wrongly")
+	}
+}
+
 func TestBadAlternativesSayWhatIsWrong(t *testing.T) {
 	many := "0"
 	for n := range value.MaxAlternatives {

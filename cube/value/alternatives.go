@@ -75,6 +75,16 @@ func (o Output) Alternatives() (all []Output) {
 	return all
 }
 
+// keyOfSeveral is equal for expectations that list equal outputs, in any order.
+func (r Rule) keyOfSeveral(o Output) string {
+	var keys []string
+	for _, one := range o.Alternatives() {
+		keys = append(keys, r.Key(one))
+	}
+	slices.Sort(keys)
+	return strings.Join(slices.Compact(keys), "\x00")
+}
+
 // Exact is String on one printable line that loses nothing: an exception goes in quotes where it must.
 func (o Output) Exact() string { return o.exact(true) }
 

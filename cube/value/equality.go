@@ -23,6 +23,8 @@ func (r Rule) Key(o Output) string {
 			}
 		}
 		return "=" + o.Text
+	case o.Outcome == OneOf:
+		return r.keyOfSeveral(o)
 	case o.Outcome != Exception || r.Exceptions == AllAlike:
 		return string(o.Outcome)
 	case r.Exceptions == ByMessage:
