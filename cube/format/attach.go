@@ -136,7 +136,7 @@ func (im *importer) offerSolr(f file, in io.Reader) error {
 		default:
 			im.offers = append(im.offers, offer{
 				ids: []string{strings.TrimSpace(string(doc.ID))}, within: []string{string(doc.AbstractionID)}, shown: fmt.Sprintf("%s in %s", doc.ID, f.shown),
-				language: cmp.Or(strings.ToLower(string(doc.Lang)), "java"), source: string(doc.Content),
+				language: cmp.Or(strings.ToLower(strings.TrimSpace(string(doc.Lang))), "java"), source: string(doc.Content),
 			})
 		}
 	}
