@@ -49,6 +49,11 @@ func TestDiffOfTwoColumns(t *testing.T) {
 	l.wantDifferences("c.srh expected b", calls, "same 7 2.0 by -5")
 	l.fails([]string{"diff", "c.srh", "a", "z"}, `no system or cluster "z"`, "oracles expected")
 	l.fails([]string{"diff", "c.srh", "a", "b", "--sources"}, "has no source")
+	l.write("src/a.java", "class A {}\n", "src/b.java", "class B {}\n")
+	l.run("attach", "c.srh", "src")
+	if stdout, _ := l.run("diff", "c.srh", "a", "b", "--sources"); !strings.HasSuffix(stdout, "-class A {}\n+class B {}\n") {
+		t.Errorf("the patch of attached sources is %q", stdout)
+	}
 	for line, want := range map[string]int{"a b --exit-code": 3, "a b --test same --exit-code": 0, "": 2, "a": 1, "--repetitions 1": 2, "--repetitions 1,2": 1} {
 		if _, stderr, status := l.try(strings.Fields("diff c.srh " + line)...); status != want {
 			t.Errorf("diff %s: exit %d, want %d: %s", line, status, want, stderr)

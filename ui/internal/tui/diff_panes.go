@@ -66,7 +66,7 @@ func changeLines(p *draw.Pen, rule value.Rule, outputs [2]value.Output, width, l
 }
 
 type sourcesKey struct {
-	digests [2]string
+	sources [2]string
 	layout
 }
 
@@ -144,7 +144,7 @@ func (s *matrixScreen) followComparison() {
 }
 
 func (s *matrixScreen) sourcesKey(first, second *loadedCell) sourcesKey {
-	return sourcesKey{[2]string{first.m.Systems[first.system].Digest, second.m.Systems[second.system].Digest}, layout{s.pen, s.width}}
+	return sourcesKey{[2]string{first.Source, second.Source}, layout{s.pen, s.width}}
 }
 
 func (c *loadedCell) code() query.Code {
