@@ -18,6 +18,8 @@ const (
 	Fail       Verdict = "fail"       // an expected cell differs
 	Incomplete Verdict = "incomplete" // none differs, but one is missing or skipped
 	Unjudged   Verdict = "unjudged"   // the oracle expects nothing
+	// Mixed is for a cluster whose systems' verdicts differ, as they may under a tolerance or a comparator.
+	Mixed Verdict = "mixed"
 )
 
 // Oracle is a column of expected outputs in one matrix.
@@ -148,25 +150,39 @@ type Score struct {
 // Score judges a system on every row.
 func (m *Matrix) Score(o *Oracle, system int) Score { return m.judge(o).scores[system] }
 
+// ScoreOf judges systems of one cluster together. Where their verdicts differ, the matches are the first one's.
+func (m *Matrix) ScoreOf(o *Oracle, systems []int) Score {
+	j := m.judge(o)
+	score := j.scores[systems[0]]
+	if j.mixed[m.ClusterOf(systems[0])] && slices.ContainsFunc(systems, func(system int) bool { return j.scores[system].Verdict != score.Verdict }) {
+		score.Verdict = Mixed
+	}
+	return score
+}
+
 // Tally counts the verdicts of the systems that have observations, except a reference. It must not be changed.
 func (m *Matrix) Tally(o *Oracle) map[Verdict]int { return m.judge(o).tally }
 
 type judgement struct {
 	scores []Score
 	tally  map[Verdict]int
+	mixed  []bool // by the number of a cluster
 }
 
 func (m *Matrix) judge(o *Oracle) *judgement {
 	if known, ok := o.judgements.Load(m.Repetition); ok {
 		return known.(*judgement)
 	}
-	j := &judgement{scores: make([]Score, len(m.Systems)), tally: map[Verdict]int{}}
+	j := &judgement{scores: make([]Score, len(m.Systems)), tally: map[Verdict]int{}, mixed: make([]bool, len(m.Clusters)+1)}
 	for system := range j.scores {
 		number := m.ClusterOf(system)
 		if number > 0 && !o.bySystem && m.Clusters[number-1].Systems[0] < system {
 			j.scores[system] = j.scores[m.Clusters[number-1].Systems[0]]
 		} else {
 			j.scores[system] = m.score(o, system, 0, len(m.Rows))
+		}
+		if number > 0 && j.scores[system].Verdict != j.scores[m.Clusters[number-1].Systems[0]].Verdict {
+			j.mixed[number] = true
 		}
 		if number > 0 && m.Systems[system].Origin != cube.Reference {
 			j.tally[j.scores[system].Verdict]++

@@ -154,12 +154,12 @@ func TestExitStatuses(t *testing.T) {
 	}
 }
 
-// Each line of the README and of docs/commands.md that starts with "srmlab "
+// Each line of the README and of these pages that starts with "srmlab "
 // is run, in order, beside a copy of the samples.
 func TestTheDocumentedCommandsWork(t *testing.T) {
 	t.Parallel()
 	needProgram(t, "python3")
-	for _, page := range []string{"../README.md", "../docs/commands.md", "../docs/oracles.md"} {
+	for _, page := range []string{"../README.md", "../docs/commands.md", "../docs/oracles.md", "../docs/pivot.md"} {
 		l := newLab(t)
 		text, err := os.ReadFile(page)
 		if err == nil {

@@ -70,7 +70,7 @@ func TestPivotsNestSliceSortAndTotalEveryMeasure(t *testing.T) {
 	if total := cells[2]; len(cells) != 3 || total.Model != nil || total.Number != 0.375 || total.Over != 2 {
 		t.Errorf("in JSON the cells are %+v", cells)
 	}
-	l.fails([]string{"pivot", "c.srh", "--rows", "modle"}, `no dimension "modle"`, "model")
+	l.fails([]string{"pivot", "c.srh", "--rows", "vendor"}, `no dimension "vendor"`, "model")
 	l.fails([]string{"pivot", "c.srh", "--measure", "speed"}, `no measure "speed"`, "cover")
 	l.fails([]string{"pivot", "c.srh", "--rows", "test", "--cols", "model", "--sort", "tiny"}, `no column is called "tiny"`)
 }
@@ -96,4 +96,12 @@ func TestASavedViewPrintsTheCommandThatReproducesIt(t *testing.T) {
 	}
 	l.run("views", "c.srh", "--remove", "my view")
 	l.fails([]string{"pivot", "c.srh", "--view", "my view"}, `no view "my view"`)
+}
+
+func TestAClusterWhoseVerdictsDifferSaysSo(t *testing.T) {
+	l := newLab(t)
+	l.write("e.csv", "ABSTRACTIONID,SHEETID,SYSTEMID,X,Y,TYPE,VALUE\nf,t,oracle,0,0,value,1.0\nf,t,a,0,0,value,1.08\nf,t,b,0,0,value,1.16\n")
+	if got := decode[[]struct{ Verdict string }](l, "clusters", "e.csv", "--equality", "tolerance=0.1"); len(got) != 1 || got[0].Verdict != "mixed" {
+		t.Errorf("the clusters are %+v", got)
+	}
 }

@@ -86,7 +86,7 @@ func (s *Session) Clusters(ctx context.Context, sc Scope) (Table, error) {
 			for i, system := range c.Systems {
 				labels[i] = m.Systems[system].Label
 			}
-			score := m.Score(o, c.Systems[0])
+			score := m.ScoreOf(o, c.Systems)
 			t.add(m.Name, c.Number, len(c.Systems), score.Verdict, score.Matches, score.Expected, labels,
 				notes.Clusters[c.Number].Label(), notes.Clusters[c.Number].Text())
 		}

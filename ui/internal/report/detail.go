@@ -90,7 +90,7 @@ func detailOf(a query.Summary, o *query.Oracle, sources map[string]string) detai
 		show.Count(m.Observed(), "system"), show.Count(len(m.Clusters), "cluster"), a.Tally[query.Pass], a.Telling, show.Count(len(m.Rows), "row"))
 	d.Matrix.Head = []cell{{Text: "call"}, {Text: cut(o.Name, maxCell)}}
 	for _, c := range shownClusters(m) {
-		verdict, first := m.Score(o, c.Systems[0]).Verdict, m.Systems[c.Systems[0]]
+		verdict, first := m.ScoreOf(o, c.Systems).Verdict, m.Systems[c.Systems[0]]
 		name := fmt.Sprintf("C%d ×%d %s", c.Number, len(c.Systems), signs[verdict]) + labelsOf(m, c)
 		var members []string
 		for _, system := range c.Systems[:min(len(c.Systems), maxMembers)] {

@@ -196,13 +196,13 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	}
 	a.interruptEdits()
+	a.prepare()
 	for a.holding == 0 && len(a.typedAhead) > 0 && len(a.stack) > 0 && !a.leaving {
 		next := a.typedAhead[0]
 		a.typedAhead = a.typedAhead[1:]
 		a.input(next)
 		a.prepare()
 	}
-	a.prepare()
 	return a, a.flush()
 }
 

@@ -26,8 +26,11 @@ func clusterName(number, size int) string {
 
 func scoreText(p *draw.Pen, score query.Score) (string, draw.Paint) {
 	sign, style := verdictSign(p, score.Verdict)
-	if score.Verdict == query.Unjudged {
+	switch score.Verdict {
+	case query.Unjudged:
 		return sign, style
+	case query.Mixed:
+		return "✓✗ mixed", p.Warn
 	}
 	return fmt.Sprintf("%s %d/%d", sign, score.Matches, score.Expected), style
 }
@@ -202,7 +205,7 @@ func (s *matrixScreen) heading(c column, line int) draw.Cell {
 	system := c.systems[0]
 	number := s.m.ClusterOf(system)
 	if line == 1 {
-		cell.Text, cell.Paint = scoreText(s.pen, s.m.Score(s.m.Oracle(s.oracle), system))
+		cell.Text, cell.Paint = scoreText(s.pen, s.m.ScoreOf(s.m.Oracle(s.oracle), c.systems))
 		if !s.folded && number > 0 {
 			cell.Text = fmt.Sprintf("C%d %s", number, cell.Text)
 		}

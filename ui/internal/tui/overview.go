@@ -161,7 +161,7 @@ func (s *overview) preview(a query.Summary, width, height int) []string {
 		if tag != "" {
 			tag += " · "
 		}
-		score, style := scoreText(s.pen, a.Score(a.Oracle(s.oracle), c.Systems[0]))
+		score, style := scoreText(s.pen, a.ScoreOf(a.Oracle(s.oracle), c.Systems))
 		lines = append(lines, " "+s.pen.Bold.On(s.pen.Left(clusterName(c.Number, len(c.Systems)), 9))+style.On(s.pen.Left(score, 10))+
 			s.pen.Accent.On(tag)+show.Start(strings.Join(labels, ", "), width))
 	}

@@ -40,7 +40,8 @@ func TestTheKeyReferenceMatchesTheBindings(t *testing.T) {
 	for _, step := range []struct{ title, keys string }{
 		{"Overview", ""}, {"Matrix, cluster and system", "enter"}, {"Sheet editor", "a tab"}, {"Source editor", "esc A p"},
 		{"Pivot", "esc p"}, {"Actuation sheet", "esc enter enter enter"}, {"Value and help", "enter"},
-		{"pass@k", "esc esc esc esc K"},
+		{"pass@k", "esc esc esc esc K"}, {"Statistics", "esc i s"}, {"Review", "esc W"}, {"Tree of clusters", "esc enter i t"},
+		{"Comparison of columns", "esc ="}, {"Lists", "esc esc ~"}, {"SQL console", "esc ;"},
 	} {
 		keys(step.title, u.press(strings.Fields(step.keys)...).top().bindings())
 	}

@@ -92,7 +92,7 @@ func (s *treeScreen) cell(y, x int) draw.Cell {
 		return draw.Cell{Text: line.JoinShare.Text, Right: true}
 	case 3:
 		if o := m.Oracle(s.oracle); o != nil {
-			text, paint := scoreText(s.pen, m.Score(o, systems[0]))
+			text, paint := scoreText(s.pen, m.ScoreOf(o, systems))
 			return draw.Cell{Text: text, Paint: paint}
 		}
 	case 4:
