@@ -81,7 +81,7 @@ func shownClusters(m *query.Matrix) []query.Cluster {
 	return m.Clusters[:min(len(m.Clusters), maxClusters)]
 }
 
-var signs = map[query.Verdict]string{query.Pass: "✓", query.Fail: "✗", query.Incomplete: "?", query.Unjudged: "·"}
+var signs = map[query.Verdict]string{query.Pass: "✓", query.Fail: "✗", query.Incomplete: "?", query.Unjudged: "·", query.Mixed: "✓✗"}
 
 func detailOf(a query.Summary, o *query.Oracle, sources map[string]string) detail {
 	m := a.Matrix
