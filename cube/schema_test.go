@@ -182,3 +182,28 @@ func TestSaveAsKeepsEverythingAndReplacesNothing(t *testing.T) {
 	wantWhole(t, c)
 	must(t, c.Close())
 }
+
+// The version 3 cube has a packed grid, a vote, a note, a saved view and an attached source.
+func TestAVersion3CubeOpensWhole(t *testing.T) {
+	path, _ := unpackCube(t, "version3")
+	for _, open := range openers {
+		c, err := open(t.Context(), path)
+		must(t, err)
+		wantColumn(t, c, "SELECT concat_ws(' ', oracle, value, author, method, votes, voters) FROM expectations", "most 1 fixture vote 2 3")
+		wantColumn(t, c, "SELECT concat_ws(' ', kind, subject, label) FROM notes", "system c odd")
+		wantColumn(t, c, "SELECT system || ' ' || source FROM systems WHERE source IS NOT NULL", "a def f(): return 1")
+		must(t, c.View(t.Context(), func(tx *Tx) error {
+			grids, err := tx.Grids([]ID{1}, "")
+			must(t, err)
+			var cells []string
+			for i, cell := range grids[0].Cells[0] {
+				cells = append(cells, grids[0].Systems[i].Name+grids[0].Outputs[cell].Text)
+			}
+			if !slices.Equal(cells, []string{"a1", "b1", "c2"}) || !strings.Contains(tx.Views()["outputs"], `"measure":"output"`) {
+				t.Errorf("the cells are %q, and the views %q", cells, tx.Views())
+			}
+			return nil
+		}))
+		must(t, c.Close())
+	}
+}

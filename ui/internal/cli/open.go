@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"srmlab/cube/value"
@@ -63,9 +64,17 @@ func (c openCommand) Run(e *env) error {
 	options.Warnings = append(warnings, options.Warnings...)
 	e.warn(options.Warnings)
 	options.History = action.LocalHistory()
+	holdLess()
 	farewell, err := tui.Run(e, s, options)
 	if farewell != "" {
 		e.tell("%s", farewell)
 	}
 	return errors.Join(err, s.Close())
+}
+
+// holdLess suits a process that keeps every matrix for hours. By default Go lets the heap grow to twice what is live.
+func holdLess() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(35)
+	}
 }
