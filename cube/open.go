@@ -200,6 +200,9 @@ func hasMagic(path string) (bool, error) {
 	return err == nil && string(header[8:]) == "DUCK", nil
 }
 
+// ErrInUse is why a cube that another process holds cannot be opened.
+var ErrInUse = errors.New("in use by another process")
+
 var (
 	lockHolder = regexp.MustCompile(`\(PID \d+\)`)
 	damage     = regexp.MustCompile(`(?i)corrupt|checksum|could not read (enough|all) bytes|serialization error|not a valid duckdb`)
@@ -209,7 +212,7 @@ var (
 func explain(path string, err error) error {
 	switch text := err.Error(); {
 	case strings.Contains(text, "Could not set lock"):
-		return fmt.Errorf("%s is in use by another process %s; close that one first", path, lockHolder.FindString(text))
+		return fmt.Errorf("%s is %w %s; close that one first", path, ErrInUse, lockHolder.FindString(text))
 	case strings.Contains(text, "newer version of DuckDB"):
 		return fmt.Errorf("%s was written by a newer DuckDB; open it with a newer srmlab", path)
 	case damage.MatchString(text):

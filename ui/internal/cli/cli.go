@@ -42,6 +42,8 @@ type commands struct {
 	diffCommands
 	statisticsCommands
 	exchangeCommands
+	workerCommands
+	packageCommands
 	Oracle oracleCommands `cmd:"" help:"Make, edit and list oracles."`
 	Add    addCommand     `cmd:"" help:"Add tests, typed as calls, to a cube."`
 	Remove removeCommand  `cmd:"" help:"Take tests or systems out of a matrix."`

@@ -59,6 +59,7 @@ type runFlags struct {
 	Go          string `placeholder:"PROGRAM" help:"The go program."`
 	Repetitions int    `placeholder:"N" default:"1" help:"Fill repetitions 1 to N (${default})."`
 	executionFlags
+	remoteFlags
 	Complete bool `help:"Also run the cells that come after a system's third timeout."`
 }
 

@@ -1,0 +1,5 @@
+package cli
+
+type workerCommands struct{}
+
+type remoteFlags struct{}
