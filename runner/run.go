@@ -40,6 +40,8 @@ type Options struct {
 	// DryRun counts the cells as if none timed out, and changes nothing.
 	DryRun    bool
 	NoSandbox bool
+	// Remote, if set, executes the cells on other machines.
+	Remote Remote
 	// Progress, if set, is called after the plan is made and after each commit.
 	Progress func(Summary)
 }
