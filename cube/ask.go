@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql/driver"
 	"encoding/json"
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -28,6 +29,8 @@ type Question struct {
 	Limit int
 	// Derived are tables that the query can read besides the views.
 	Derived []Relation
+	// Confined, if set, makes this a guest's query, which can touch no file.
+	Confined *Limits
 	// Columns is called once, with plan set if the rows are the lines of an EXPLAIN.
 	Columns func(names []string, plan bool)
 	// Row gets each row, whose values are nil, bool, int64, float64,
@@ -51,6 +54,9 @@ func (j JSON) MarshalJSON() ([]byte, error) {
 
 // Ask is the one door for users' SQL. The query can read the cube and the user's files, and change nothing.
 func (c *Cube) Ask(ctx context.Context, q Question) error {
+	if q.Confined != nil {
+		return errors.New("SQL is not open to guests")
+	}
 	c.files.RLock()
 	defer c.files.RUnlock()
 	var fields []duck.Field
