@@ -50,6 +50,14 @@ func (tx *Tx) Revise(r Revision) Revision {
 	return Revision{tests: apply("srm_test", r.tests), systems: apply("srm_system", r.systems), expectations: tx.Expect(r.expectations)}
 }
 
+// Namesake returns the name of a test or system that a revision brought back and that another has too, or "".
+func (tx *Tx) Namesake(r Revision) string {
+	twice := func(table string, ids []ID) string {
+		return duck.One[string](tx.sql, "SELECT name FROM "+table+" WHERE NOT retired GROUP BY abstraction, name HAVING count(*) > 1 AND bool_or("+duck.In("id", ids)+")")
+	}
+	return cmp.Or(twice("srm_test", r.tests.restore), twice("srm_system", r.systems.restore))
+}
+
 // Retirement returns the revision that takes tests and systems out of their
 // matrices, keeping their observations as history.
 func Retirement(tests, systems []ID) Revision {

@@ -280,6 +280,8 @@ type Tx struct {
 	cube *Cube
 	// author is who asked, or empty for the operating system's user.
 	author string
+	// details go into the log.
+	details []string
 }
 
 // SQL gives the packages below cube their bulk access. It is no public interface.

@@ -183,13 +183,14 @@ func TestSaveAsKeepsEverythingAndReplacesNothing(t *testing.T) {
 	must(t, c.Close())
 }
 
-// The version 3 cube has a packed grid, a vote, a note, a saved view and an attached source.
+// The version 3 cube has a packed grid, a vote, a note, a saved view, an attached source and a log.
 func TestAVersion3CubeOpensWhole(t *testing.T) {
 	path, _ := unpackCube(t, "version3")
 	for _, open := range openers {
 		c, err := open(t.Context(), path)
 		must(t, err)
 		wantColumn(t, c, "SELECT concat_ws(' ', oracle, value, author, method, votes, voters) FROM expectations", "most 1 fixture vote 2 3")
+		wantColumn(t, c, "SELECT action FROM changes WHERE author = 'fixture'", "vote for most")
 		wantColumn(t, c, "SELECT concat_ws(' ', kind, subject, label) FROM notes", "system c odd")
 		wantColumn(t, c, "SELECT system || ' ' || source FROM systems WHERE source IS NOT NULL", "a def f(): return 1")
 		must(t, c.View(t.Context(), func(tx *Tx) error {

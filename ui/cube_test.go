@@ -70,11 +70,13 @@ func (l *lab) alter(file, statement string) {
 	}
 }
 
+var allViews = []string{"abstractions", "systems", "tests", "calls", "history", "expectations", "measurements"}
+
 // viewDigests sums up the content of views, by default of all.
 func (l *lab) viewDigests(cube string, views ...string) []string {
 	l.Helper()
 	if views == nil {
-		views = []string{"abstractions", "systems", "tests", "calls", "history", "expectations", "measurements"}
+		views = allViews
 	}
 	var queries []string
 	for _, view := range views {
@@ -85,6 +87,14 @@ func (l *lab) viewDigests(cube string, views ...string) []string {
 
 func (l *lab) sameViews(a, b string, views ...string) {
 	l.Helper()
+	if views == nil {
+		views = allViews
+	}
+	// Two cubes get their expectations at different times, and from different files.
+	views = slices.Clone(views)
+	if at := slices.Index(views, "expectations"); at >= 0 {
+		views[at] = "(SELECT * EXCLUDE (set_at, method, source) FROM expectations)"
+	}
 	if x, y := l.viewDigests(a, views...), l.viewDigests(b, views...); !slices.Equal(x, y) {
 		l.Errorf("%s and %s differ:\n%q\n%q", a, b, x, y)
 	}

@@ -25,3 +25,5 @@ CREATE TABLE srm_note (
 );
 
 CREATE TABLE srm_view (name VARCHAR NOT NULL, definition VARCHAR NOT NULL); -- JSON
+
+CREATE TABLE srm_change (made TIMESTAMP NOT NULL, author VARCHAR NOT NULL, action VARCHAR NOT NULL, detail VARCHAR NOT NULL);

@@ -66,3 +66,6 @@ CREATE OR REPLACE VIEW notes AS
 SELECT a.name AS abstraction, n.kind, n.subject, nullif(n.label, '') AS label, nullif(n.note, '') AS note
 FROM srm_note n
 JOIN srm_abstraction a ON a.id = n.abstraction;
+
+CREATE OR REPLACE VIEW changes AS
+SELECT made, author, action, nullif(detail, '') AS detail FROM srm_change;

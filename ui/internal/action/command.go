@@ -50,6 +50,10 @@ var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 // Command spells a command on the session's source for a POSIX shell. Where no
 // one file holds what the session has, the source is the word CUBE.
 func (s *Session) Command(name string, flags Flags) string {
+	if s.IsGuest() {
+		// The words pass through the guest's shell, and then through the server's own splitting.
+		return "ssh HOST " + strings.TrimSpace(name+" "+twice(flags))
+	}
 	source := s.cube.Path()
 	if source == "" && len(s.sources) == 1 && !s.Unsaved() {
 		source = s.sources[0]
@@ -61,9 +65,24 @@ func (s *Session) Command(name string, flags Flags) string {
 func CommandOn(source, name string, flags Flags) string {
 	words := append([]string{source}, flags...)
 	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		words[i] = quoted(word)
 	}
 	return "srmlab " + name + " " + strings.Join(words, " ")
+}
+
+func quoted(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func twice(flags Flags) string {
+	words := make([]string, len(flags))
+	for i, word := range flags {
+		if words[i] = quoted(word); words[i] != word {
+			words[i] = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(words[i]) + `"`
+		}
+	}
+	return strings.Join(words, " ")
 }

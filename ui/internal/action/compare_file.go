@@ -35,6 +35,9 @@ func (req FileComparison) Flags() Flags {
 
 // FileColumns lists those of a table's file.
 func FileColumns(ctx context.Context, path string) ([]string, error) {
+	if err := may(ctx, "FileColumns"); err != nil {
+		return nil, err
+	}
 	t, err := format.ReadFigures(ctx, path)
 	if err != nil {
 		return nil, err
@@ -44,6 +47,9 @@ func FileColumns(ctx context.Context, path string) ([]string, error) {
 
 // CompareFile tests two samples in a file against each other.
 func CompareFile(ctx context.Context, req FileComparison) (f Figure, err error) {
+	if err := may(ctx, "CompareFile"); err != nil {
+		return f, err
+	}
 	numeric, others := []string{req.A, req.B}, req.By
 	c := comparison{a: req.A, b: req.B, axis: "value", by: req.By, confidence: req.Confidence}
 	if req.Between != "" {

@@ -64,8 +64,8 @@ func (req RunsRequest) read(ctx context.Context, s *Session, side int, source st
 	return r, err
 }
 
-// holds reports whether a path is the session's own cube, which must not be opened twice.
-func (s *Session) holds(path string) bool {
+// Holds reports whether a path is the session's own cube, which must not be opened twice.
+func (s *Session) Holds(path string) bool {
 	own, errOwn := os.Stat(s.cube.Path())
 	other, errOther := os.Stat(path)
 	return errOwn == nil && errOther == nil && os.SameFile(own, other)
@@ -73,9 +73,12 @@ func (s *Session) holds(path string) bool {
 
 // DiffRuns checks whether one run replicates another.
 func (s *Session) DiffRuns(ctx context.Context, req RunsRequest) (all Differences, err error) {
+	if err := s.MayReach("files"); err != nil && req.Other != "" {
+		return all, err
+	}
 	all = Differences{Rule: req.Equality, ofRuns: true}
 	sessions, sources := [2]*Session{s, s}, [2]string{}
-	if req.Other != "" && !s.holds(req.Other) {
+	if req.Other != "" && !s.Holds(req.Other) {
 		if sessions[1], all.Warnings, err = Open(ctx, []string{req.Other}, Read); err != nil {
 			return all, err
 		}

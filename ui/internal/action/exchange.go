@@ -19,12 +19,18 @@ import (
 
 // Import merges files, folders and other cubes into the open cube.
 func (s *Session) Import(ctx context.Context, paths []string, options format.Options) (format.Report, error) {
-	return s.bringIn(ctx, func(tx *cube.Tx) (format.Report, error) { return format.Import(tx, paths, options) })
+	if err := s.May("Import"); err != nil {
+		return format.Report{}, err
+	}
+	return s.bringIn(ctx, "import", paths, func(tx *cube.Tx) (format.Report, error) { return format.Import(tx, paths, options) })
 }
 
 // Attach gives recorded systems their sources, in the abstractions that options name or in all.
 func (s *Session) Attach(ctx context.Context, paths []string, options format.Options) (format.Report, error) {
-	return s.bringIn(ctx, func(tx *cube.Tx) (format.Report, error) {
+	if err := s.May("Attach"); err != nil {
+		return format.Report{}, err
+	}
+	return s.bringIn(ctx, "attaching of sources", paths, func(tx *cube.Tx) (format.Report, error) {
 		if options.Abstraction != "" {
 			chosen, err := Scope{Abstraction: options.Abstraction}.chosen(tx)
 			if err != nil {
@@ -41,21 +47,23 @@ func (s *Session) Attach(ctx context.Context, paths []string, options format.Opt
 
 // bringIn makes a change that cannot be undone. Where it adds or replaces tests
 // or systems, earlier edits cannot be either: undoing one could give two of them one name.
-func (s *Session) bringIn(ctx context.Context, do func(*cube.Tx) (format.Report, error)) (r format.Report, err error) {
-	if !s.running.TryLock() {
-		return r, errors.New("a run is in progress; wait for it, or cancel it")
-	}
-	defer s.running.Unlock()
-	err = s.cube.Update(ctx, func(tx *cube.Tx) (err error) {
+func (s *Session) bringIn(ctx context.Context, what string, paths []string, do func(*cube.Tx) (format.Report, error)) (r format.Report, err error) {
+	err = s.update(ctx, what, func(tx *cube.Tx) (altered bool, err error) {
 		r, err = do(tx)
-		return err
+		// Guests read the log, and need not learn the machine's folders.
+		names := make([]string, len(paths))
+		for i, path := range paths {
+			names[i] = filepath.Base(path)
+		}
+		tx.Describe("%s: %s", some(names), Describe(r))
+		return Describe(r) != Describe(format.Report{}), err
 	})
 	if err != nil || Describe(r) == Describe(format.Report{}) {
 		return r, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ran = true; r.Tests != (cube.Count{}) || r.Systems != (cube.Count{}) {
+	if s.ran.Store(true); r.Tests != (cube.Count{}) || r.Systems != (cube.Count{}) {
 		s.undo, s.redo = nil, nil
 	}
 	return r, nil

@@ -27,6 +27,9 @@ type ExportRequest struct {
 
 // Export writes a file, which appears whole or not at all, and returns its number of rows.
 func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err error) {
+	if err := s.MayReach("files"); err != nil && req.Stream == nil {
+		return 0, err
+	}
 	if strings.EqualFold(req.As, "lakehouse") {
 		return s.exportLakehouse(ctx, req)
 	}

@@ -18,6 +18,9 @@ import (
 // WriteFile makes a file that appears whole or not at all, and never in the
 // place of a cube or of what the session was opened on.
 func (s *Session) WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
+	if err := s.May("WriteFile"); err != nil {
+		return err
+	}
 	if err := s.CheckTarget(path); err != nil {
 		return err
 	}
@@ -26,6 +29,9 @@ func (s *Session) WriteFile(ctx context.Context, path string, write func(io.Writ
 
 // WriteFile makes a file that appears whole or not at all, and never in the place of a cube.
 func WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
+	if err := may(ctx, "WriteFile"); err != nil {
+		return err
+	}
 	return stage(ctx, path, func(draft string) error {
 		f, err := os.OpenFile(draft, os.O_WRONLY, 0)
 		if err != nil {
@@ -70,6 +76,9 @@ func stage(ctx context.Context, path string, write func(draft string) error) err
 
 // CheckTarget refuses a path at which a file would destroy a cube or the session's source.
 func (s *Session) CheckTarget(path string) error {
+	if err := s.MayReach("files"); err != nil {
+		return err
+	}
 	return CheckTarget(path, append([]string{s.cube.Path()}, s.sources...)...)
 }
 

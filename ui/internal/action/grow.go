@@ -35,6 +35,9 @@ type AddTestRequest struct {
 
 // AddTest adds a row to a matrix.
 func (s *Session) AddTest(ctx context.Context, req AddTestRequest) (added Added, err error) {
+	if err := s.May("AddTest"); err != nil {
+		return added, err
+	}
 	err = s.apply(ctx, "new test", func(tx *cube.Tx) (change, error) {
 		m, err := s.matrix(tx, req.whole())
 		if err != nil {
@@ -51,6 +54,7 @@ func (s *Session) AddTest(ctx context.Context, req AddTestRequest) (added Added,
 		study := &cube.Study{Abstraction: cube.Abstraction{Name: m.Name}, Tests: []cube.Test{t}}
 		changes, err := tx.Merge([]*cube.Study{study})
 		added.Name, added.Tests = t.Name, []cube.ID{study.Tests[0].ID}
+		tx.Describe("%s in %s", added.Name, m.Name)
 		return revising(changes.Undo), err
 	})
 	return added, err
@@ -97,7 +101,13 @@ type AddSystemRequest struct {
 
 // AddSystem adds a column to a matrix. A name that is taken gets a number.
 func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Added, err error) {
+	if err := s.May("AddSystem"); err != nil {
+		return added, err
+	}
 	if req.Path != "" {
+		if err := s.MayReach("files"); err != nil {
+			return added, err
+		}
 		if req.Name = cmp.Or(req.Name, filepath.Base(req.Path)); format.LanguageOf(req.Path) == "" {
 			return added, fmt.Errorf("%s: a system's file ends in .py, .java, .js or .go", req.Path)
 		}
@@ -125,6 +135,7 @@ func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Ad
 		}}}
 		changes, err := tx.Merge([]*cube.Study{study})
 		added.Systems = []cube.ID{study.Systems[0].ID}
+		tx.Describe("%s in %s", added.Name, m.Name)
 		return revising(changes.Undo), err
 	})
 	return added, err
@@ -138,11 +149,15 @@ type RemoveRequest struct {
 
 // Remove retires rows and columns. Their observations stay in the cube's history.
 func (s *Session) Remove(ctx context.Context, req RemoveRequest) error {
+	if err := s.May("Remove"); err != nil {
+		return err
+	}
 	return s.apply(ctx, "removal of "+some(slices.Concat(req.Tests, req.Systems)), func(tx *cube.Tx) (change, error) {
 		m, err := s.matrix(tx, req.Scope)
 		if err != nil {
 			return nil, err
 		}
+		tx.Describe("in %s", m.Name)
 		var tests, systems []cube.ID
 		for _, name := range req.Tests {
 			test, err := findTest(m, name)

@@ -16,52 +16,91 @@ type edit struct {
 	reverse change
 }
 
+// update is the way of every change into the cube. If fn says that it altered
+// anything, that is logged under the caller's name, and told to the other sessions.
+func (s *Session) update(ctx context.Context, what string, fn func(*cube.Tx) (altered bool, err error)) error {
+	if s.Guest == Viewer {
+		return s.May("Expect")
+	}
+	if s.IsGuest() {
+		ctx = cube.WithAuthor(ctx, s.Name)
+	}
+	var logged cube.Change
+	err := s.cube.Update(ctx, func(tx *cube.Tx) error {
+		altered, err := fn(tx)
+		if altered && err == nil {
+			logged = tx.Log(what)
+		}
+		return err
+	})
+	if err == nil && logged.Action != "" {
+		s.announce(logged)
+	}
+	return err
+}
+
 // apply makes a change in one transaction and remembers how to undo it.
 func (s *Session) apply(ctx context.Context, what string, c change) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	reverse, err := s.commit(ctx, c)
+	reverse, err := s.commit(ctx, what, c)
 	if err == nil && reverse != nil {
 		s.undo, s.redo = append(s.undo, edit{what, reverse}), nil
 	}
 	return err
 }
 
-func (s *Session) commit(ctx context.Context, c change) (reverse change, err error) {
-	err = s.cube.Update(ctx, func(tx *cube.Tx) (err error) {
+func (s *Session) commit(ctx context.Context, what string, c change) (reverse change, err error) {
+	err = s.update(ctx, what, func(tx *cube.Tx) (altered bool, err error) {
 		reverse, err = c(tx)
-		return err
+		return reverse != nil, err
 	})
 	return reverse, err
 }
 
-// Undo takes back the last edit and says what that was.
+// Undo takes back the session's last edit and says what that was.
 func (s *Session) Undo(ctx context.Context) (string, error) {
-	return s.travel(ctx, &s.undo, &s.redo, "there is nothing to undo")
+	if err := s.May("Undo"); err != nil {
+		return "", err
+	}
+	return s.travel(ctx, &s.undo, &s.redo, "undo")
 }
 
 // Redo makes the last undone edit again and says what that was.
 func (s *Session) Redo(ctx context.Context) (string, error) {
-	return s.travel(ctx, &s.redo, &s.undo, "there is nothing to redo")
+	if err := s.May("Redo"); err != nil {
+		return "", err
+	}
+	return s.travel(ctx, &s.redo, &s.undo, "redo")
 }
 
-func (s *Session) travel(ctx context.Context, from, to *[]edit, empty string) (string, error) {
+func (s *Session) travel(ctx context.Context, from, to *[]edit, verb string) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(*from) == 0 {
-		return "", errors.New(empty)
+		return "", errors.New("there is nothing to " + verb)
 	}
 	last := (*from)[len(*from)-1]
-	reverse, err := s.commit(ctx, last.reverse)
+	reverse, err := s.commit(ctx, verb+" of the "+last.what, last.reverse)
+	// An edit that someone has built on is dropped, so that those before it can still be reached.
+	if _, overtaken := errors.AsType[*Conflict](err); err == nil || overtaken {
+		*from = (*from)[:len(*from)-1]
+	}
 	if err != nil {
 		return "", err
 	}
-	if *from = (*from)[:len(*from)-1]; reverse != nil {
+	if reverse != nil {
 		*to = append(*to, edit{last.what, reverse})
 	}
 	return last.what, nil
 }
 
 func revising(r cube.Revision) change {
-	return func(tx *cube.Tx) (change, error) { return revising(tx.Revise(r)), nil }
+	return func(tx *cube.Tx) (change, error) {
+		undo := tx.Revise(r)
+		if name := tx.Namesake(r); name != "" {
+			return nil, &Conflict{text: "another " + name + " has been added since, so this one stays out"}
+		}
+		return revising(undo), nil
+	}
 }

@@ -100,6 +100,9 @@ func noting(n cube.Note) change {
 
 // SetNote changes a note and returns it.
 func (s *Session) SetNote(ctx context.Context, req NoteRequest) (n cube.Note, err error) {
+	if err := s.May("SetNote"); err != nil {
+		return n, err
+	}
 	if err := req.Check(); err != nil {
 		return n, err
 	}
@@ -118,6 +121,7 @@ func (s *Session) SetNote(ctx context.Context, req NoteRequest) (n cube.Note, er
 		n.Label, n.Text = paragraph(*cmp.Or(req.Label, &old.Label)), paragraph(*cmp.Or(req.Text, &old.Text))
 		switch {
 		case n != old:
+			tx.Describe("%s in %s: %s", req.Subject, m.Name, strings.TrimSpace(n.Label+" "+n.Text))
 			return noting(n)(tx)
 		case n.Label+n.Text == "":
 			return nil, fmt.Errorf("the %s %s has no label or note to remove", req.Kind, req.Subject)

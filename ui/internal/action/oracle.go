@@ -16,34 +16,53 @@ import (
 
 // expecting sets cells of one oracle, and makes the oracle if need be.
 func expecting(name string, cells []cube.Expectation, changed *int) change {
+	return expectingOver(name, cells, func(found []cube.Expectation) error {
+		*changed = len(found)
+		return nil
+	})
+}
+
+// over returns the check that an undo finds the cells as its edit left them.
+func over(left []cube.Expectation) func([]cube.Expectation) error {
+	return func(found []cube.Expectation) error { return unlessOvertaken(left, found) }
+}
+
+// expectingOver is expecting with a check of what the cells that change held.
+func expectingOver(name string, cells []cube.Expectation, check func(found []cube.Expectation) error) change {
 	return func(tx *cube.Tx) (change, error) {
 		if err := checkName("an oracle's name", name); err != nil {
 			return nil, err
 		}
 		added := tx.AddOracle(name)
 		previous := tx.Expect(cells)
-		*changed = len(previous)
-		switch {
+		if len(previous) > 1 {
+			tx.Describe("%d cells", len(previous))
+		}
+		switch err := check(previous); {
 		case added:
-			return removing(name), nil
+			return removing(name, over(cells)), err
 		case len(previous) > 0:
-			return expecting(name, previous, new(int)), nil
+			return expectingOver(name, previous, over(cells)), err
 		}
 		return nil, nil
 	}
 }
 
-func removing(name string) change {
+func removing(name string, check func(found []cube.Expectation) error) change {
 	return func(tx *cube.Tx) (change, error) {
 		if names := tx.Oracles(); !slices.Contains(names, name) {
 			return nil, unknown("oracle", name, names)
 		}
-		return expecting(name, tx.RemoveOracle(name), new(int)), nil
+		cells := tx.RemoveOracle(name)
+		return expectingOver(name, cells, over(nil)), check(cells)
 	}
 }
 
 // NewOracle makes an empty oracle.
 func (s *Session) NewOracle(ctx context.Context, name string) error {
+	if err := s.May("NewOracle"); err != nil {
+		return err
+	}
 	return s.apply(ctx, "new oracle "+name, func(tx *cube.Tx) (change, error) {
 		if slices.Contains(tx.Oracles(), name) {
 			return nil, fmt.Errorf("there is already an oracle %s", name)
@@ -54,7 +73,10 @@ func (s *Session) NewOracle(ctx context.Context, name string) error {
 
 // RemoveOracle deletes an oracle in every abstraction, or empties the default one.
 func (s *Session) RemoveOracle(ctx context.Context, name string) error {
-	return s.apply(ctx, "removal of oracle "+name, removing(name))
+	if err := s.May("RemoveOracle"); err != nil {
+		return err
+	}
+	return s.apply(ctx, "removal of oracle "+name, removing(name, func([]cube.Expectation) error { return nil }))
 }
 
 // fill sets the cells that find returns in the scope's oracle, and counts those that changed.
@@ -115,10 +137,16 @@ type ExpectRequest struct {
 	Answers []value.Output
 	// Reviewed says that the cell was settled in a review.
 	Reviewed bool
+	// Seen, if set, refuses the edit with a Conflict unless the cell still holds that. Replace refuses nothing.
+	Seen    *Seen
+	Replace bool
 }
 
 // Expect sets one cell of an oracle, and makes the oracle if need be.
 func (s *Session) Expect(ctx context.Context, req ExpectRequest) (changed int, err error) {
+	if err := s.May("Expect"); err != nil {
+		return 0, err
+	}
 	if err := value.CheckComparator(req.Comparator); err != nil {
 		return 0, err
 	}
@@ -144,7 +172,13 @@ func (s *Session) Expect(ctx context.Context, req ExpectRequest) (changed int, e
 		if output != nil {
 			output.Comparator = req.Comparator
 		}
-		return []cube.Expectation{cellAt(m, row, output, how)}, err
+		var now *value.Output
+		var by cube.Provenance
+		if o := m.Oracle(req.oracle()); o != nil && o.Stored[row] != nil {
+			now, by = o.Stored[row].Output, o.Stored[row].Provenance
+		}
+		tx.Describe("%s in %s: %s, and was %s", m.Rows[row].Call, m.Name, expectedText(output), expectedText(now))
+		return []cube.Expectation{cellAt(m, row, output, how)}, cmp.Or(err, s.conflicts(req, now, by, output))
 	})
 }
 
@@ -168,6 +202,9 @@ func systemsIn(all []*query.Matrix, name string, fn func(m *query.Matrix, system
 
 // OracleFromSystem expects what a system or cluster did, in each abstraction that has it.
 func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (changed int, err error) {
+	if err := s.May("OracleFromSystem"); err != nil {
+		return 0, err
+	}
 	return s.fill(ctx, sc, "filling of", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
 		all, err := s.matrices(tx, sc)
 		if err != nil {
@@ -190,6 +227,9 @@ func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (
 
 // OracleFromTests expects what the tests' own sheets do, and leaves the other rows as they are.
 func (s *Session) OracleFromTests(ctx context.Context, sc Scope) (changed int, err error) {
+	if err := s.May("OracleFromTests"); err != nil {
+		return 0, err
+	}
 	return s.fill(ctx, sc, "filling of", func(tx *cube.Tx, sc Scope) ([]cube.Expectation, error) {
 		all, err := s.matrices(tx, sc)
 		if err != nil {

@@ -46,6 +46,9 @@ func (a Accepted) String() string {
 // Accept adds systems' answers to the cells that they fail. A row without an expectation stays open,
 // since filling it would fail others, unless it is the one row asked for or the whole matrix is open.
 func (s *Session) Accept(ctx context.Context, req AcceptRequest) (a Accepted, err error) {
+	if err := s.May("Accept"); err != nil {
+		return a, err
+	}
 	a.Changed, err = s.fill(ctx, req.Scope, "relaxing of", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
 		all := make([]*query.Matrix, 1)
 		if req.Test == "" {

@@ -18,6 +18,9 @@ import (
 
 // ImportOracle sets the cells that a table lists: a listing, a review's form or one typed by hand.
 func (s *Session) ImportOracle(ctx context.Context, sc Scope, path string) (changed int, err error) {
+	if err := s.May("ImportOracle"); err != nil {
+		return 0, err
+	}
 	rows, err := format.ReadOracle(path)
 	if err != nil {
 		return 0, err

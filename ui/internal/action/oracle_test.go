@@ -26,7 +26,7 @@ type judged struct {
 // judging takes columns such as "a: 1 !E timeout -", where - has not run. The test t1 expects 1.
 func judging(t *testing.T, columns ...string) judged {
 	c, err := cube.New(t.Context())
-	j := judged{t, &Session{cube: c}}
+	j := judged{t, newSession(c)}
 	j.must(err)
 	t.Cleanup(func() { j.must(j.Close()) })
 	study := &cube.Study{Abstraction: cube.Abstraction{Name: "f"}}

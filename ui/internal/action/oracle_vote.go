@@ -139,6 +139,9 @@ func supportShare(share float64) Number {
 // OracleByVote expects the commonest answer on each row. A row that it cannot
 // decide stays as it is, except that an earlier vote's answer is taken away.
 func (s *Session) OracleByVote(ctx context.Context, req VoteRequest) (r VoteReport, err error) {
+	if err := s.May("OracleByVote"); err != nil {
+		return r, err
+	}
 	r.Abstractions.Columns = []string{
 		"abstraction", "voters", "decided", "unanimous", "tied", "weak", "kept", "silent", "least_support", "mean_support",
 	}

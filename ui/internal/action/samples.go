@@ -93,7 +93,7 @@ func OpenSamples(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
-	return &Session{cube: c}, nil
+	return newSession(c), nil
 }
 
 // RecordSamples runs the embedded studies and returns their observations, less

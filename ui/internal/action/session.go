@@ -2,7 +2,8 @@
 //
 // A Session is an open cube. Its methods take a typed request and return a
 // typed result; they know nothing of keys, flags or screens. Each edit is one
-// transaction and can be undone.
+// transaction and can be undone. Admit gives another caller a session of their own
+// on the same cube, whose role each action checks; see rights.go.
 package action
 
 import (
@@ -14,23 +15,40 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
+	"srmlab/runner"
 )
 
-// Session is an open cube with its history of edits. It is safe for concurrent use.
+// Session is one caller's use of an open cube, with their edits to undo. It is safe for concurrent use.
 type Session struct {
-	cube *cube.Cube
-	// sources are the files that the session was opened on.
-	sources []string
-	// running is held by the one run in progress.
-	running sync.Mutex
-	cache   cache
+	*store
+	Caller
+	// admitted is set where another session opened the cube, and will close it.
+	admitted bool
+	// own counts the session's changes on the board, under its lock.
+	own int
 
 	mu         sync.Mutex
-	ran        bool
 	undo, redo []edit
+}
+
+// store is what the sessions on one cube share.
+type store struct {
+	cube *cube.Cube
+	// sources are the files that it was opened on.
+	sources      []string
+	cache        cache
+	board        board
+	guestOptions runner.Options
+	// ran is set by a change that cannot be undone.
+	ran atomic.Bool
+}
+
+func newSession(c *cube.Cube, sources ...string) *Session {
+	return &Session{store: &store{cube: c, sources: sources}}
 }
 
 // Access says what a session may do to a cube's file.
@@ -48,7 +66,10 @@ const (
 // Open opens one cube, or reads any other sources into memory. It returns the
 // warnings of that import.
 func Open(ctx context.Context, sources []string, access Access) (s *Session, warnings []string, err error) {
-	s = &Session{sources: sources}
+	if err := may(ctx, "Open"); err != nil {
+		return nil, nil, err
+	}
+	s = newSession(nil, sources...)
 	at := slices.IndexFunc(sources, cube.IsCube)
 	switch {
 	case access == Write || at == 0 && len(sources) == 1 && access == Browse && writable(sources[0]):
@@ -66,10 +87,11 @@ func Open(ctx context.Context, sources []string, access Access) (s *Session, war
 	if err != nil {
 		return nil, nil, err
 	}
-	report, err := s.importFiles(ctx, sources, format.Options{})
+	report, err := s.Import(ctx, sources, format.Options{})
 	if err != nil {
 		return nil, nil, errors.Join(err, s.Close())
 	}
+	s.ran.Store(false)
 	return s, report.Warnings, nil
 }
 
@@ -88,7 +110,10 @@ type ImportRequest struct {
 // Import merges files into a cube. A cube that it had to create is removed
 // again if the import fails.
 func Import(ctx context.Context, req ImportRequest) (report format.Report, err error) {
-	s := &Session{}
+	if err := may(ctx, "Import"); err != nil {
+		return report, err
+	}
+	s := newSession(nil)
 	info, err := os.Stat(req.Cube)
 	created := err != nil || info.Size() == 0
 	if created {
@@ -99,7 +124,7 @@ func Import(ctx context.Context, req ImportRequest) (report format.Report, err e
 	if err != nil {
 		return report, err
 	}
-	report, err = s.importFiles(ctx, req.Paths, req.Options)
+	report, err = s.Import(ctx, req.Paths, req.Options)
 	if closeErr := s.Close(); err == nil {
 		return report, closeErr
 	}
@@ -109,16 +134,17 @@ func Import(ctx context.Context, req ImportRequest) (report format.Report, err e
 	return report, err
 }
 
-func (s *Session) importFiles(ctx context.Context, paths []string, options format.Options) (report format.Report, err error) {
-	err = s.cube.Update(ctx, func(tx *cube.Tx) (err error) {
-		report, err = format.Import(tx, paths, options)
-		return err
-	})
-	return report, err
+// Close cancels any run and releases the cube, unless another session opened it.
+func (s *Session) Close() error {
+	if s.admitted {
+		return nil
+	}
+	s.board.stopJobs()
+	return s.cube.Close()
 }
 
-// Close releases the cube.
-func (s *Session) Close() error { return s.cube.Close() }
+// Path returns the cube's file, or "" for one in memory.
+func (s *Session) Path() string { return s.cube.Path() }
 
 // Title names what is open.
 func (s *Session) Title() string {
@@ -140,13 +166,7 @@ func (s *Session) Stored() bool { return s.cube.Path() != "" }
 func (s *Session) Unsaved() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return (s.ran || len(s.undo) > 0) && !s.Stored()
-}
-
-func (s *Session) touch() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.ran = true
+	return (s.ran.Load() || len(s.undo) > 0) && !s.Stored()
 }
 
 // FreeName suggests a file in the working folder that does not exist yet.
@@ -154,7 +174,7 @@ func (s *Session) FreeName(extension string) string {
 	stem, _, _ := strings.Cut(strings.TrimLeft(s.Title(), "."), ".")
 	name := stem + extension
 	for n := 2; ; n++ {
-		if _, err := os.Lstat(name); err != nil {
+		if _, err := os.Lstat(s.Caller.Path(name)); err != nil || s.IsGuest() {
 			return name
 		}
 		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
@@ -163,6 +183,9 @@ func (s *Session) FreeName(extension string) string {
 
 // Save makes a new file the session's cube, and returns its name.
 func (s *Session) Save(ctx context.Context, path string) (string, error) {
+	if err := s.May("Save"); err != nil {
+		return path, err
+	}
 	if filepath.Ext(path) == "" {
 		path += cube.Extension
 	}

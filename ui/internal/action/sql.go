@@ -53,6 +53,9 @@ func (s *Session) SQL(ctx context.Context, req SQLRequest) (r SQLResult, err err
 		}
 	}
 	q := cube.Question{SQL: req.Query, Derived: []cube.Relation{derived}}
+	if s.IsGuest() {
+		q.Confined = &cube.Limits{Time: s.QueryTime, Memory: s.QueryMemory}
+	}
 	if req.Limit > 0 {
 		q.Limit = req.Limit + 1
 	}

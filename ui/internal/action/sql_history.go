@@ -20,17 +20,25 @@ type History interface {
 // maxHistory bounds the queries that are kept.
 const maxHistory = 500
 
-// LocalHistory returns the history in the user's state folder, or nil if there is no such folder.
-func LocalHistory() History {
+// StateFolder returns where the user's history and host key are kept, or "" if they have no home.
+func StateFolder() string {
 	state := os.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(state) {
 		home, err := os.UserHomeDir()
 		if err != nil {
-			return nil
+			return ""
 		}
 		state = filepath.Join(home, ".local", "state")
 	}
-	return historyFile(filepath.Join(state, "srmlab", "sql-history.jsonl"))
+	return filepath.Join(state, "srmlab")
+}
+
+// LocalHistory returns the history in the user's state folder, or nil if there is no such folder.
+func LocalHistory() History {
+	if StateFolder() == "" {
+		return nil
+	}
+	return historyFile(filepath.Join(StateFolder(), "sql-history.jsonl"))
 }
 
 // historyFile has a JSON string a line. Workbenches append to it, so that several can share it.

@@ -36,6 +36,9 @@ func defining(name, definition string) change {
 
 // SaveView keeps a pivot's request in the cube, in the place of any other of that name.
 func (s *Session) SaveView(ctx context.Context, name string, req PivotRequest) error {
+	if err := s.May("SaveView"); err != nil {
+		return err
+	}
 	if err := checkName("a view's name", name); err != nil {
 		return err
 	}
@@ -48,6 +51,9 @@ func (s *Session) SaveView(ctx context.Context, name string, req PivotRequest) e
 
 // RemoveView forgets a saved view.
 func (s *Session) RemoveView(ctx context.Context, name string) error {
+	if err := s.May("RemoveView"); err != nil {
+		return err
+	}
 	return s.apply(ctx, "removal of view "+name, defining(name, ""))
 }
 

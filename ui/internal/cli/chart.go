@@ -3,12 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/alecthomas/kong"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/term"
 
 	"srmlab/query/stats"
 	"srmlab/themes"
@@ -61,10 +59,8 @@ func (c chartFlag) present(e *env, to formatFlag, f action.Figure) error {
 		return usageError{fmt.Errorf("a chart is text or svg, not %s", to.Format)}
 	}
 	pen, width, height := &draw.Pen{Ruler: show.Ruler{Method: ansi.GraphemeWidth}}, 80, 24
-	if out, isFile := e.stdout.(*os.File); isFile && to.Output == "" {
-		if w, h, err := term.GetSize(out.Fd()); err == nil && w >= 40 {
-			width, height = min(w, 160), h
-		}
+	if size, _ := terminalSize(e.stdout); size.Width >= 40 && to.Output == "" {
+		width, height = min(size.Width, 160), size.Height
 	}
 	if to.colours(e) {
 		// The terminal's own colours suit its background, whichever that is.

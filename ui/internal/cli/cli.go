@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -14,6 +16,7 @@ import (
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/config"
 	"srmlab/ui/internal/show"
+	"srmlab/ui/internal/ssh"
 )
 
 // Exit statuses.
@@ -28,7 +31,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Open         openCommand         `cmd:"" default:"withargs" help:"Open the workbench, on the samples if no SRC is named. The word open can be left out."`
-	Import       importCommand       `cmd:"" help:"Create or grow a cube from completions, LASSO exports, study folders, sheets and sources."`
+	Import       importCommand       `cmd:"" host:"" help:"Create or grow a cube from completions, LASSO exports, study folders, sheets and sources."`
 	Run          runCommand          `cmd:"" help:"Execute the cells that a cube lacks."`
 	Eval         evalCommand         `cmd:"" help:"Import completions, run them and print pass@k, leaving a cube to explore."`
 	Passk        passkCommand        `cmd:"" help:"Print pass@k."`
@@ -42,6 +45,7 @@ type commands struct {
 	diffCommands
 	statisticsCommands
 	exchangeCommands
+	sharingCommands
 	workerCommands
 	packageCommands
 	Oracle oracleCommands `cmd:"" help:"Make, edit and list oracles."`
@@ -55,14 +59,27 @@ type commands struct {
 // env is what a command runs with.
 type env struct {
 	context.Context
+	stdin          io.Reader
 	stdout, stderr io.Writer
-	config         config.Config
+	getenv         func(string) string
+	// visit is set for a command line from elsewhere, and held is then the caller's session.
+	visit  *ssh.Visit
+	held   *action.Session
+	caller action.Caller
+	// notice is what the workbench says first.
+	notice string
+	config config.Config
 	// configFault stops every command but config.
 	configFault error
 }
 
 func (e *env) tell(format string, args ...any) {
 	_, _ = fmt.Fprintln(e.stderr, strings.Join(show.Lines(fmt.Sprintf(format, args...)), "\n"))
+}
+
+// log tells something on one line, with the time.
+func (e *env) log(format string, args ...any) {
+	e.tell("%s %s", time.Now().Format(time.DateTime), show.Text(fmt.Sprintf(format, args...)))
 }
 
 func (e *env) warn(warnings []string) {
@@ -73,9 +90,12 @@ func (e *env) warn(warnings []string) {
 
 // with opens a source for the length of fn.
 func (e *env) with(source string, access action.Access, fn func(*action.Session) error) error {
+	if e.holds(source) {
+		return fn(e.held)
+	}
 	s, warnings, err := action.Open(e, []string{source}, access)
 	if err != nil {
-		return err
+		return e.ifHeld(source, err)
 	}
 	e.warn(warnings)
 	return errors.Join(fn(s), s.Close())
@@ -88,8 +108,11 @@ type usageError struct{ error }
 type exit int
 
 // Main runs one command line and returns its exit status.
-func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
-	e := &env{Context: ctx, stdout: stdout, stderr: stderr}
+func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	return (&env{Context: ctx, stdin: os.Stdin, stdout: stdout, stderr: stderr, getenv: os.Getenv}).main(args)
+}
+
+func (e *env) main(args []string) (status int) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
@@ -99,13 +122,20 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 			panic(r)
 		}
 	}()
-	e.config, e.configFault = config.Load()
-	fromFile := &defaults{all: e.config.Defaults}
+	description := "SRC is a cube (NAME.srh) or anything that import takes, which is then read without being changed."
+	if e.caller.IsGuest() {
+		description = fmt.Sprintf("Every command is about the served cube, %s. Your role is %s.", show.Text(e.held.Title()), e.caller.Guest)
+	} else {
+		e.config, e.configFault = config.Load(e.getenv)
+	}
+	fromFile := &defaults{all: e.config.Defaults, getenv: e.getenv}
 	parser := kong.Must(&commands{}, kong.Resolvers(kong.ResolverFunc(fromFile.resolve)),
-		kong.Name("srmlab"), kong.Writers(stdout, stderr), kong.Exit(func(n int) { panic(exit(n)) }),
-		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+
-			"SRC is a cube (NAME.srh) or anything that import takes, which is then read without being changed."),
+		kong.Name("srmlab"), kong.Bind(e), kong.Writers(e.stdout, e.stderr), kong.Exit(func(n int) { panic(exit(n)) }),
+		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+description),
 		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": action.Version(), "equality": value.RuleOptions})
+	if e.visit != nil {
+		e.fit(parser.Model)
+	}
 	if len(args) > 0 && args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
@@ -116,10 +146,13 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) (status 
 	switch {
 	case e.configFault != nil && (err != nil || parsed.Command() != "config"):
 		err = e.configFault
+	case errors.Is(err, action.ErrDenied):
 	case err != nil:
 		err = usageError{err}
+	case e.visit == nil:
+		err = e.runOrAttach(parsed, args)
 	default:
-		err = parsed.Run(e)
+		err = e.runVisit(parsed)
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
 		e.tell("srmlab: %v%s; see srmlab --help", usage, fromFile.explain(err))

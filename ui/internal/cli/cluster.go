@@ -56,7 +56,7 @@ type noteCommands struct {
 }
 
 type noteSubject struct {
-	Cube string `arg:"" help:"The cube."`
+	Cube string `arg:"" file:"" help:"The cube."`
 	scopeFlags
 	Cluster string `xor:"subject" placeholder:"NAME" help:"A cluster such as C2, or one of its systems."`
 	System  string `xor:"subject" placeholder:"NAME" help:"A system's name or label."`

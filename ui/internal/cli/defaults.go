@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -15,7 +14,8 @@ import (
 
 // defaults gives flags the values of the config file.
 type defaults struct {
-	all []config.Default
+	getenv func(string) string
+	all    []config.Default
 	// used are those that the command line left room for.
 	used []config.Default
 }
@@ -109,7 +109,7 @@ func (r *defaults) resolve(ctx *kong.Context, _ *kong.Path, flag *kong.Flag) (va
 	if slices.Contains([]string{"python", "java", "node", "go"}, flag.Name) {
 		variables = []string{"SRMLAB_" + strings.ToUpper(flag.Name)}
 	}
-	if slices.ContainsFunc(variables, func(name string) bool { return os.Getenv(name) != "" }) || excluded(ctx, flag) {
+	if slices.ContainsFunc(variables, func(name string) bool { return r.getenv(name) != "" }) || excluded(ctx, flag) {
 		return nil, nil
 	}
 	var best config.Default

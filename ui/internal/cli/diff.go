@@ -11,8 +11,8 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/alecthomas/kong"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/term"
 
 	"srmlab/themes"
 	"srmlab/ui/internal/action"
@@ -72,6 +72,10 @@ func (c diffCommand) Run(e *env, parsed *kong.Context) error {
 		return usageError{err}
 	}
 	if len(c.With) == 1 {
+		if err := e.caller.MayReach("files; to compare columns, name two"); err != nil {
+			return err
+		}
+		c.With[0] = e.caller.Path(c.With[0])
 		if _, err := os.Stat(c.With[0]); err != nil {
 			return fmt.Errorf("there is no file %s; to compare columns, name two, as in: srmlab diff SRC C1 C2", c.With[0])
 		}
@@ -158,20 +162,24 @@ func (c diffCommand) printSources(e *env, diffs ...action.SourceDiff) (differs b
 var controls = regexp.MustCompile(`\r\n|[^\t\n -~]`)
 
 func highlightSources(e *env, theme string, diffs []action.SourceDiff) error {
-	out := e.stdout.(*os.File) // it is a terminal
-	width, _, err := term.GetSize(out.Fd())
-	if err != nil || width < 40 {
+	size, _ := terminalSize(e.stdout)
+	width := size.Width
+	if width < 40 {
 		width = 80
 	}
+	out := colorprofile.NewWriter(e.stdout, os.Environ())
+	if e.visit != nil {
+		out.Profile = colorprofile.Env(e.visit.Env)
+	}
 	name, follows := themes.Following(theme, false)
-	if follows {
-		name, _ = themes.Following(theme, !lipgloss.HasDarkBackground(os.Stdin, out))
+	if terminal, here := e.stdout.(*os.File); follows && here {
+		name, _ = themes.Following(theme, !lipgloss.HasDarkBackground(os.Stdin, terminal))
 	}
 	palette, err := e.config.Theme(name)
 	pen := draw.NewPen(palette, show.Ruler{Method: ansi.GraphemeWidth})
 	for i := 0; i < len(diffs) && err == nil; i++ {
 		page := pen.Code(diffs[i].Sources, diffs[i].Lines).Page(width, draw.SideBySide(width), true)
-		_, err = lipgloss.Fprintln(out, strings.Join(page, "\n"))
+		_, err = fmt.Fprintln(out, strings.Join(page, "\n"))
 	}
 	return err
 }

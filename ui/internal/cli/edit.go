@@ -11,14 +11,14 @@ import (
 )
 
 type importCommand struct {
-	Cube string   `arg:"" help:"The cube to create or grow, such as study.srh."`
-	Path []string `arg:"" help:"Completions, problems, LASSO exports, Lakehouse folders, other cubes, study folders, sheets, calls, interfaces, sources, or folders of them."`
+	Cube string   `arg:"" file:"" help:"The cube to create or grow, such as study.srh."`
+	Path []string `arg:"" file:"" help:"Completions, problems, LASSO exports, Lakehouse folders, other cubes, study folders, sheets, calls, interfaces, sources, or folders of them."`
 	importFlags
 }
 
 // importFlags are shared with eval.
 type importFlags struct {
-	Problems    string            `placeholder:"FILE" help:"The benchmark's problems, for samples that only name theirs."`
+	Problems    string            `file:"" placeholder:"FILE" help:"The benchmark's problems, for samples that only name theirs."`
 	Clean       bool              `help:"Take the code out of chat replies."`
 	Tests       string            `enum:"base,all" default:"all" help:"Of EvalPlus's inputs: ${enum}."`
 	Rules       string            `name:"evalplus-rules" enum:"current,early" default:"current" help:"How EvalPlus compares: current, or early, as before April 2024, when no result was taken as a set."`
@@ -27,11 +27,19 @@ type importFlags struct {
 }
 
 func (c importCommand) Run(e *env) error {
-	report, err := action.Import(e, action.ImportRequest{Cube: c.Cube, Paths: c.Path, Options: format.Options{
+	report, err := e.importInto(action.ImportRequest{Cube: c.Cube, Paths: c.Path, Options: format.Options{
 		Abstraction: c.Abstraction, Tags: c.Tag, Problems: c.Problems, Clean: c.Clean, BaseOnly: c.Tests == "base",
 		EarlyEvalPlus: c.Rules == "early",
 	}})
 	return e.report(c.Cube, report, err)
+}
+
+func (e *env) importInto(req action.ImportRequest) (format.Report, error) {
+	if e.holds(req.Cube) {
+		return e.held.Import(e, req.Paths, req.Options)
+	}
+	report, err := action.Import(e, req)
+	return report, e.ifHeld(req.Cube, err)
 }
 
 func (e *env) report(cube string, r format.Report, err error) error {
@@ -43,13 +51,28 @@ func (e *env) report(cube string, r format.Report, err error) error {
 }
 
 type addCommand struct {
-	Cube  string   `arg:"" help:"The cube."`
-	Calls []string `arg:"" help:"A test each, such as 'gcd(12, 18) -> 6' or 'push(1); pop() -> 1'."`
+	Cube   string   `arg:"" file:"" help:"The cube."`
+	Calls  []string `arg:"" optional:"" help:"A test each, such as 'gcd(12, 18) -> 6' or 'push(1); pop() -> 1'."`
+	System string   `placeholder:"NAME" help:"Add a system of this name, such as mine.py, whose source is on standard input."`
 	abstractionFlag
 }
 
 func (c addCommand) Run(e *env) error {
+	if c.System == "" && len(c.Calls) == 0 {
+		return usageError{errors.New("give the calls of a test, or --system")}
+	}
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
+		if c.System != "" {
+			source, err := e.input("source", format.MaxSource)
+			if err != nil {
+				return err
+			}
+			added, err := s.AddSystem(e, action.AddSystemRequest{Scope: action.Scope{Abstraction: c.Abstraction}, Name: c.System, Source: source})
+			if err != nil {
+				return err
+			}
+			e.tell("added %s", added.Name)
+		}
 		for _, calls := range c.Calls {
 			added, err := s.AddTest(e, action.AddTestRequest{Scope: action.Scope{Abstraction: c.Abstraction}, Calls: calls})
 			if err != nil {
@@ -63,7 +86,7 @@ func (c addCommand) Run(e *env) error {
 }
 
 type removeCommand struct {
-	Cube string `arg:"" help:"The cube."`
+	Cube string `arg:"" file:"" help:"The cube."`
 	abstractionFlag
 	Test   []string `sep:"none" placeholder:"NAME" help:"A test. May be repeated."`
 	System []string `sep:"none" placeholder:"NAME" help:"A system, or a whole cluster such as C3. May be repeated."`
@@ -79,8 +102,8 @@ func (c removeCommand) Run(e *env) error {
 }
 
 type exportCommand struct {
-	Src string `arg:"" help:"A cube, or anything importable."`
-	Out string `arg:"" help:"The file to write, ending in .parquet, .csv, .csv.gz or .jsonl, or - for standard output; a new folder for a Lakehouse."`
+	Src string `arg:"" file:"" help:"A cube, or anything importable."`
+	Out string `arg:"" file:"" help:"The file to write, ending in .parquet, .csv, .csv.gz or .jsonl, or - for standard output; a new folder for a Lakehouse."`
 	As  string `placeholder:"FORMAT" help:"lasso-parquet or lasso-csv (parquet or csv for short), lakehouse, or results for human-eval's form, where OUT does not say."`
 	abstractionFlag
 	Oracle      string `placeholder:"NAME" default:"expected" help:"The oracle to write as LASSO's, or to judge by (${default})."`

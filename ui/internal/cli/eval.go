@@ -28,8 +28,8 @@ func (f passkFlags) check() error {
 }
 
 type evalCommand struct {
-	Path []string `arg:"" help:"Completions: HumanEval or EvalPlus samples, or MultiPL-E files and folders. Anything else importable works too."`
-	Cube string   `placeholder:"FILE" help:"The cube to create or grow. By default it is named after the first PATH, in the working folder."`
+	Path []string `arg:"" file:"" help:"Completions: HumanEval or EvalPlus samples, or MultiPL-E files and folders. Anything else importable works too."`
+	Cube string   `file:"" placeholder:"FILE" help:"The cube to create or grow. By default it is named after the first PATH, in the working folder."`
 	importFlags
 	runFlags
 	passkFlags
@@ -49,11 +49,13 @@ func (c evalCommand) Run(e *env) error {
 			return err
 		}
 		c.Cube = dataSuffix.ReplaceAllString(filepath.Base(first), "") + cube.Extension
+		c.Cube = e.caller.Path(c.Cube)
 	}
 	if err := (importCommand{Cube: c.Cube, Path: c.Path, importFlags: c.importFlags}).Run(e); err != nil {
 		return err
 	}
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
+		defer e.host(s)()
 		summary, err := e.execute(s, req)
 		if err != nil {
 			return err
@@ -133,10 +135,13 @@ func checkJudged(e *env, matrices []*query.Matrix) error {
 type doctorCommand struct{ formatFlag }
 
 func (c doctorCommand) Run(e *env) error {
-	t, text := action.Doctor(e)
+	t, text, err := action.Doctor(e)
+	if err != nil {
+		return err
+	}
 	if c.Format != "table" || c.Output != "" {
 		return c.print(e, t)
 	}
-	_, err := fmt.Fprintln(e.stdout, strings.Join(show.Lines(text), "\n"))
+	_, err = fmt.Fprintln(e.stdout, strings.Join(show.Lines(text), "\n"))
 	return err
 }

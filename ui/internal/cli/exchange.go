@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,8 +16,8 @@ import (
 
 type exchangeCommands struct {
 	SQL    sqlCommand    `cmd:"" name:"sql" help:"Run a query over the views. SHOW TABLES lists them."`
-	Merge  mergeCommand  `cmd:"" help:"Bring other cubes into a cube, as import does."`
-	Attach attachCommand `cmd:"" help:"Give the systems of a LASSO export their sources."`
+	Merge  mergeCommand  `cmd:"" host:"" help:"Bring other cubes into a cube, as import does."`
+	Attach attachCommand `cmd:"" host:"" help:"Give the systems of a LASSO export their sources."`
 }
 
 type sqlCommand struct {
@@ -33,22 +32,27 @@ func (c sqlCommand) query(e *env) (string, error) {
 	if c.Query != "" && c.Query != "-" {
 		return c.Query, nil
 	}
-	if c.Query == "" && isTerminal(os.Stdin) {
+	if c.Query == "" && isTerminal(e.stdin) {
 		return "", usageError{errors.New("give a query, such as 'FROM systems', or pipe one in")}
 	}
+	return e.input("query", maxQuery)
+}
+
+// input reads standard input, up to a limit in bytes.
+func (e *env) input(what string, limit int) (string, error) {
 	var text []byte
 	read := make(chan error, 1)
 	go func() {
 		var err error
-		text, err = io.ReadAll(io.LimitReader(os.Stdin, maxQuery+1))
+		text, err = io.ReadAll(io.LimitReader(e.stdin, int64(limit)+1))
 		read <- err
 	}()
 	select {
 	case <-e.Done():
 		return "", e.Err()
 	case err := <-read:
-		if len(text) > maxQuery {
-			err = fmt.Errorf("the query is longer than the limit of %d MiB", maxQuery>>20)
+		if len(text) > limit {
+			err = fmt.Errorf("the %s is longer than the limit of %d MiB", what, limit>>20)
 		}
 		return strings.TrimPrefix(string(text), "\uFEFF"), err
 	}
@@ -56,10 +60,10 @@ func (c sqlCommand) query(e *env) (string, error) {
 
 func (c sqlCommand) Run(e *env) (err error) {
 	req := action.SQLRequest{Scope: c.scope(c.Oracle)}
-	if req.Query, err = c.query(e); err != nil {
-		return err
-	}
 	return e.with(c.Src, action.Read, func(s *action.Session) error {
+		if req.Query, err = c.query(e); err != nil {
+			return err
+		}
 		if c.Format == "csv" || c.Format == "json" {
 			return c.emit(e, func(w io.Writer) error {
 				stream := render.Stream{To: w, Format: c.Format}
@@ -91,8 +95,8 @@ func (c sqlCommand) Run(e *env) (err error) {
 const maxHeldRows = 1_000_000
 
 type mergeCommand struct {
-	Cube  string            `arg:"" help:"The cube to create or grow."`
-	Other []string          `arg:"" help:"The cubes to bring in, which are not changed."`
+	Cube  string            `arg:"" file:"" help:"The cube to create or grow."`
+	Other []string          `arg:"" file:"" help:"The cubes to bring in, which are not changed."`
 	Tag   map[string]string `mapsep:"none" placeholder:"K=V" help:"A tag for every system that is brought in. May be repeated."`
 }
 
@@ -100,13 +104,13 @@ func (c mergeCommand) Run(e *env) error {
 	if at := slices.IndexFunc(c.Other, func(path string) bool { return !cube.IsCube(path) }); at >= 0 {
 		return fmt.Errorf("%s is not a cube; srmlab import takes other files", c.Other[at])
 	}
-	report, err := action.Import(e, action.ImportRequest{Cube: c.Cube, Paths: c.Other, Options: format.Options{Tags: c.Tag}})
+	report, err := e.importInto(action.ImportRequest{Cube: c.Cube, Paths: c.Other, Options: format.Options{Tags: c.Tag}})
 	return e.report(c.Cube, report, err)
 }
 
 type attachCommand struct {
-	Cube        string   `arg:"" help:"A cube with recorded systems."`
-	Path        []string `arg:"" help:"LASSO's Solr JSON, or sources named by system id, as ID.java or ID/Stack.java, or folders of them."`
+	Cube        string   `arg:"" file:"" help:"A cube with recorded systems."`
+	Path        []string `arg:"" file:"" help:"LASSO's Solr JSON, or sources named by system id, as ID.java or ID/Stack.java, or folders of them."`
 	Abstraction string   `short:"a" placeholder:"NAME" help:"Only this abstraction, where ids repeat."`
 }
 

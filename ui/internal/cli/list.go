@@ -37,7 +37,7 @@ func (f scopeFlags) scope(oracle string) action.Scope {
 
 // listing is what the commands that print rows about a source share.
 type listing struct {
-	Src string `arg:"" help:"A cube, or anything importable."`
+	Src string `arg:"" file:"" help:"A cube, or anything importable."`
 	scopeFlags
 	Oracle string `placeholder:"NAME" default:"expected" help:"The oracle that gives the verdicts (${default})."`
 	formatFlag

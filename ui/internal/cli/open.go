@@ -14,7 +14,7 @@ import (
 )
 
 type openCommand struct {
-	Src      []string   `arg:"" optional:"" help:"A cube, or anything importable."`
+	Src      []string   `arg:"" file:"" optional:"" help:"A cube, or anything importable."`
 	Theme    string     `default:"auto" env:"SRMLAB_THEME" help:"auto, dark, light, colorblind, colorblind-dark, colorblind-light, mono, or the name or path of a theme file."`
 	Mouse    bool       `default:"true" negatable:"" help:"Take clicks and the wheel."`
 	Oracle   string     `placeholder:"NAME" help:"The oracle to start with."`
@@ -23,7 +23,7 @@ type openCommand struct {
 }
 
 func (c openCommand) workbench(e *env) (options tui.Options, err error) {
-	options = tui.Options{Mouse: c.Mouse, NoColor: os.Getenv("NO_COLOR") != "", Keys: e.config.Keys, Oracle: c.Oracle, Equality: c.Equality}
+	options = tui.Options{Mouse: c.Mouse, NoColor: e.getenv("NO_COLOR") != "", Keys: e.config.Keys, Oracle: c.Oracle, Equality: c.Equality}
 	if options.Run, err = c.options(); err != nil {
 		return options, err
 	}
@@ -48,28 +48,49 @@ func (c openCommand) Run(e *env) error {
 			return usageError{fmt.Errorf("%s is neither a command nor a file", c.Src[0])}
 		}
 	}
-	var s *action.Session
-	var warnings []string
-	if len(c.Src) == 0 {
-		s, err = action.OpenSamples(e)
-	} else {
-		s, warnings, err = action.Open(e, c.Src, action.Browse)
-	}
+	s, warnings, err := c.open(e)
 	if err != nil {
 		return err
 	}
 	if !isTerminal(e.stdout) {
-		return errors.Join(errors.New("the workbench needs a terminal; for text, use a command such as: srmlab matrix SRC"), s.Close())
+		advice := "for text, use a command such as: srmlab matrix SRC"
+		if e.caller.IsGuest() {
+			advice = "connect with ssh -t, or give a command such as clusters or help"
+		}
+		return errors.Join(errors.New("the workbench needs a terminal; "+advice), s.Close())
 	}
-	options.Warnings = append(warnings, options.Warnings...)
+	options.Warnings, options.Notice = append(warnings, options.Warnings...), e.notice
 	e.warn(options.Warnings)
-	options.History = action.LocalHistory()
+	if !e.caller.IsGuest() {
+		options.History = action.LocalHistory()
+	}
+	if v := e.visit; v != nil {
+		size, _ := terminalSize(v.Out)
+		options.Remote = &tui.Remote{In: v.In, Out: v.Out, Env: v.Env, Size: size, Resized: v.Resized}
+	}
 	holdLess()
+	stop := e.host(s)
+	options.Saved = func() { stop = e.host(s) }
 	farewell, err := tui.Run(e, s, options)
 	if farewell != "" {
 		e.tell("%s", farewell)
 	}
+	stop()
 	return errors.Join(err, s.Close())
+}
+
+func (c openCommand) open(e *env) (s *action.Session, warnings []string, err error) {
+	switch {
+	case e.caller.IsGuest() || len(c.Src) == 1 && e.holds(c.Src[0]):
+		return e.held, nil, nil
+	case len(c.Src) == 0:
+		s, err = action.OpenSamples(e)
+		return s, nil, err
+	}
+	if s, warnings, err = action.Open(e, c.Src, action.Browse); len(c.Src) == 1 {
+		err = e.ifHeld(c.Src[0], err)
+	}
+	return s, warnings, err
 }
 
 // holdLess suits a process that keeps every matrix for hours. By default Go lets the heap grow to twice what is live.

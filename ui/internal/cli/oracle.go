@@ -14,8 +14,8 @@ import (
 type oracleCommands struct {
 	Set        oracleSet        `cmd:"" help:"Set one cell of an oracle, making the oracle if need be."`
 	List       oracleList       `cmd:"" help:"List the oracles or, given a name, that oracle's cells."`
-	Export     oracleExport     `cmd:"" help:"Write an oracle's cells to a file that oracle import reads back."`
-	Import     oracleImport     `cmd:"" help:"Set the cells that a CSV or xlsx file lists."`
+	Export     oracleExport     `cmd:"" host:"" help:"Write an oracle's cells to a file that oracle import reads back."`
+	Import     oracleImport     `cmd:"" host:"" help:"Set the cells that a CSV or xlsx file lists."`
 	FromTests  oracleFromTests  `cmd:"" help:"Expect what the tests' own sheets do."`
 	FromSystem oracleFromSystem `cmd:"" help:"Expect what one system or cluster did."`
 	Vote       oracleVote       `cmd:"" help:"Expect the commonest answer on each row. Ties are left open."`
@@ -25,9 +25,9 @@ type oracleCommands struct {
 }
 
 type oracleArguments struct {
-	Cube   string `arg:"" help:"The cube."`
+	Cube   string `arg:"" file:"" help:"The cube."`
 	Name   string `arg:"" help:"The oracle."`
-	Author string `placeholder:"NAME" env:"SRMLAB_AUTHOR" help:"Who sets the cells. By default the operating system's user."`
+	Author string `host:"" placeholder:"NAME" env:"SRMLAB_AUTHOR" help:"Who sets the cells. By default the operating system's user."`
 }
 
 // report makes an edit, and tells what it says of itself.
@@ -58,12 +58,13 @@ type oracleSet struct {
 	Row        int    `placeholder:"N" help:"The row of its sheet, from 1. By default the last."`
 	Value      string `required:"" placeholder:"V" help:"A literal, an exception such as '!ValueError', several such as '4 | -4', or '' to expect nothing."`
 	Comparator string `placeholder:"NAME" help:"How a value is met, in place of the equality rule: tolerance:1e-6, set, not-none, any, python, javascript or go."`
+	Replace    bool   `help:"Over SSH: replace what another person set."`
 }
 
 func (c oracleSet) Run(e *env) error {
 	return c.edit(e, func(ctx context.Context, s *action.Session) (int, error) {
 		return s.Expect(ctx, action.ExpectRequest{
-			Scope: action.Scope{Abstraction: c.Abstraction, Oracle: c.Name}, Test: c.Test, Row: c.Row, Value: c.Value, Comparator: c.Comparator,
+			Scope: action.Scope{Abstraction: c.Abstraction, Oracle: c.Name}, Test: c.Test, Row: c.Row, Value: c.Value, Replace: c.Replace, Comparator: c.Comparator,
 		})
 	})
 }
@@ -82,9 +83,9 @@ func (c oracleList) Run(e *env) error {
 }
 
 type oracleExport struct {
-	Src  string `arg:"" help:"A cube, or anything importable."`
+	Src  string `arg:"" file:"" help:"A cube, or anything importable."`
 	Name string `arg:"" help:"The oracle."`
-	File string `arg:"" help:"The file to write: .csv or .xlsx."`
+	File string `arg:"" file:"" help:"The file to write: .csv or .xlsx."`
 	scopeFlags
 }
 
@@ -101,7 +102,7 @@ func (c oracleExport) Run(e *env) error {
 
 type oracleImport struct {
 	oracleArguments
-	File string `arg:"" help:"A table with the columns test and value, and optionally abstraction, row and comparator; or the form of oracle review."`
+	File string `arg:"" file:"" help:"A table with the columns test and value, and optionally abstraction, row and comparator; or the form of oracle review."`
 	abstractionFlag
 }
 
@@ -192,7 +193,7 @@ func (c oracleReview) Run(e *env) error {
 }
 
 type oracleRemove struct {
-	Cube string `arg:"" help:"The cube."`
+	Cube string `arg:"" file:"" help:"The cube."`
 	Name string `arg:"" help:"The oracle."`
 }
 

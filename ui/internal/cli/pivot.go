@@ -105,7 +105,7 @@ func (c pivotCommand) Run(e *env, parsed *kong.Context) error {
 }
 
 type viewsCommand struct {
-	Cube   string `arg:"" help:"The cube."`
+	Cube   string `arg:"" file:"" help:"The cube."`
 	Remove string `placeholder:"NAME" help:"Forget this view instead."`
 	formatFlag
 }

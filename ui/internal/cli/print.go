@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/alecthomas/kong"
@@ -16,7 +15,7 @@ import (
 // formatFlag is shared by the commands that print rows.
 type formatFlag struct {
 	Format string `enum:"table,csv,json,markdown,latex,parquet,xlsx,svg,html" default:"table" help:"One of table, csv, json, markdown, latex, parquet or xlsx; svg or html where there is a chart or a report."`
-	Output string `short:"o" placeholder:"FILE" help:"Write a file instead. Its ending decides the format, unless --format is given."`
+	Output string `short:"o" file:"" placeholder:"FILE" help:"Write a file instead. Its ending decides the format, unless --format is given."`
 }
 
 // AfterApply settles Format, and refuses a bad Output before any work is done.
@@ -78,7 +77,7 @@ func (f formatFlag) print(e *env, tables ...action.Table) error {
 
 // colours reports whether the output goes to a terminal that wants them.
 func (f formatFlag) colours(e *env) bool {
-	return f.Output == "" && isTerminal(e.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return f.Output == "" && isTerminal(e.stdout) && e.getenv("NO_COLOR") == "" && e.getenv("TERM") != "dumb"
 }
 
 func (f formatFlag) printText(e *env, text string) error {

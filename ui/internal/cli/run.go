@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"time"
-
-	"github.com/charmbracelet/x/term"
 
 	"srmlab/runner"
 	"srmlab/ui/internal/action"
@@ -38,9 +35,9 @@ func (d *duration) UnmarshalText(text []byte) error {
 
 // executionFlags are shared with the workbench.
 type executionFlags struct {
-	Timeout   duration `placeholder:"D" help:"CPU time for each sheet. By default what the cube last ran with, or 1s."`
-	Jobs      int      `placeholder:"N" help:"Sheets to run at once. By default one for each core."`
-	NoSandbox bool     `help:"Run the systems unconfined, with access to your files and network."`
+	Timeout   duration `host:"" placeholder:"D" help:"CPU time for each sheet. By default what the cube last ran with, or 1s."`
+	Jobs      int      `host:"" placeholder:"N" help:"Sheets to run at once. By default one for each core."`
+	NoSandbox bool     `host:"" help:"Run the systems unconfined, with access to your files and network."`
 }
 
 func (f executionFlags) options() (runner.Options, error) {
@@ -53,10 +50,10 @@ func (f executionFlags) options() (runner.Options, error) {
 // runFlags are shared with eval.
 type runFlags struct {
 	Environment string `placeholder:"NAME" help:"Keep the results under this name, beside those of other runtimes."`
-	Python      string `placeholder:"PROGRAM" help:"The Python interpreter. The cube remembers each runtime for the environment."`
-	Java        string `placeholder:"PROGRAM" help:"The java program of a JDK."`
-	Node        string `placeholder:"PROGRAM" help:"The Node.js program."`
-	Go          string `placeholder:"PROGRAM" help:"The go program."`
+	Python      string `host:"" placeholder:"PROGRAM" help:"The Python interpreter. The cube remembers each runtime for the environment."`
+	Java        string `host:"" placeholder:"PROGRAM" help:"The java program of a JDK."`
+	Node        string `host:"" placeholder:"PROGRAM" help:"The Node.js program."`
+	Go          string `host:"" placeholder:"PROGRAM" help:"The go program."`
 	Repetitions int    `placeholder:"N" default:"1" help:"Fill repetitions 1 to N (${default})."`
 	executionFlags
 	remoteFlags
@@ -90,7 +87,7 @@ func (e *env) execute(s *action.Session, req action.RunRequest) (runner.Summary,
 }
 
 type runCommand struct {
-	Cube string `arg:"" help:"The cube."`
+	Cube string `arg:"" file:"" help:"The cube."`
 	abstractionFlag
 	runFlags
 	DryRun bool `help:"Only count the cells."`
@@ -104,6 +101,7 @@ func (c runCommand) Run(e *env) error {
 	}
 	req.Abstraction, req.DryRun = c.Abstraction, c.DryRun
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
+		defer e.host(s)()
 		summary, err := e.execute(s, req)
 		if err != nil {
 			return err
@@ -117,9 +115,4 @@ func (c runCommand) Run(e *env) error {
 		}
 		return c.print(e, t)
 	})
-}
-
-func isTerminal(stream any) bool {
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(f.Fd())
 }

@@ -83,7 +83,7 @@ func (c compareCommand) Run(e *env, parsed *kong.Context) error {
 		return err
 	}
 	info, err := os.Stat(c.Src)
-	isCube := c.Measure != "" || cube.IsCube(c.Src) || err == nil && info.IsDir()
+	isCube := c.Measure != "" || e.holds(c.Src) || cube.IsCube(c.Src) || err == nil && info.IsDir()
 	for _, given := range parsed.Path {
 		if given.Flag == nil || given.Resolved {
 			continue
@@ -113,8 +113,8 @@ func (c compareCommand) Run(e *env, parsed *kong.Context) error {
 }
 
 type reportCommand struct {
-	Src string `arg:"" help:"A cube, or anything importable."`
-	Out string `arg:"" help:"The page to write, such as report.html, or - for standard output."`
+	Src string `arg:"" file:"" help:"A cube, or anything importable."`
+	Out string `arg:"" file:"" help:"The page to write, such as report.html, or - for standard output."`
 	scopeFlags
 	Oracle  string `placeholder:"NAME" default:"expected" help:"The oracle that gives the verdicts (${default})."`
 	By      string `placeholder:"TAG" help:"Group pass@k and the cluster statistics by this tag; by default by model, if there is one."`

@@ -42,9 +42,9 @@ type Default struct {
 
 // Load reads the file that SRMLAB_CONFIG names, or else the user's own, which
 // need not exist. The result has its Path even with an error.
-func Load() (Config, error) {
-	named := os.Getenv("SRMLAB_CONFIG")
-	c := Config{Path: cmp.Or(named, usualPath())}
+func Load(getenv func(string) string) (Config, error) {
+	named := getenv("SRMLAB_CONFIG")
+	c := Config{Path: cmp.Or(named, usualPath(getenv))}
 	if c.Path == "" {
 		return c, nil
 	}
@@ -61,8 +61,8 @@ func Load() (Config, error) {
 	return c, err
 }
 
-func usualPath() string {
-	folder := os.Getenv("XDG_CONFIG_HOME")
+func usualPath(getenv func(string) string) string {
+	folder := getenv("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(folder) {
 		home, err := os.UserHomeDir()
 		if err != nil {

@@ -23,7 +23,7 @@ func folder(t *testing.T, files ...string) (Config, error) {
 			t.Fatal(err)
 		}
 	}
-	return Load()
+	return Load(os.Getenv)
 }
 
 func TestSettingsKeepTheirLinesHoweverTheFileIsSaved(t *testing.T) {

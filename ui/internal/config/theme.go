@@ -20,9 +20,12 @@ func isPath(theme string) bool {
 func (c Config) ThemeFolder() string { return filepath.Join(filepath.Dir(c.Path), "themes") }
 
 func (c Config) themeNames() (names []string) {
+	if c.Path == "" {
+		return nil
+	}
 	entries, _ := os.ReadDir(c.ThemeFolder()) // most users have no such folder
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), themeExtension); ok && c.Path != "" && !strings.HasPrefix(entry.Name(), ".") {
+		if name, ok := strings.CutSuffix(entry.Name(), themeExtension); ok && !strings.HasPrefix(entry.Name(), ".") {
 			names = append(names, name)
 		}
 	}

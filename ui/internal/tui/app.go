@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"sync"
 	"time"
@@ -48,6 +49,35 @@ type Options struct {
 	Warnings []string
 	// History keeps the SQL console's queries. Without one, they last as long as the workbench.
 	History action.History
+	// Notice is said at the start.
+	Notice string
+	// Saved, if set, is called when a cube in memory has got a file.
+	Saved func()
+	// Remote is set where the terminal is not this process's own.
+	Remote *Remote
+}
+
+// Remote is the terminal of another process or machine.
+type Remote struct {
+	In      io.Reader
+	Out     io.Writer
+	Env     []string
+	Size    struct{ Width, Height int }
+	Resized <-chan struct{ Width, Height int }
+}
+
+func (r *Remote) follow(ctx context.Context, send func(tea.Msg)) {
+	for {
+		select {
+		case size, open := <-r.Resized:
+			if !open {
+				return
+			}
+			send(tea.WindowSizeMsg(size))
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // screen is one level of the drill.
@@ -86,6 +116,7 @@ type app struct {
 	// searching is the search in progress, which any key ends.
 	searching *draw.Search
 	jobs
+	others
 
 	commands []tea.Cmd
 	// holding counts the requests that later keys depend on. Those keys wait in typedAhead.
@@ -110,15 +141,27 @@ type notice struct {
 
 // Run shows the workbench until the user quits, and returns a last word for them.
 func Run(ctx context.Context, session *action.Session, options Options) (farewell string, err error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	a := newApp(ctx, session, options)
 	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()}
+	if r := options.Remote; r != nil {
+		settings = append(settings, tea.WithInput(r.In), tea.WithOutput(r.Out), tea.WithEnvironment(r.Env),
+			tea.WithColorProfile(colorprofile.Env(r.Env)), tea.WithWindowSize(r.Size.Width, r.Size.Height))
+	}
 	if options.NoColor {
 		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
 	}
-	_, err = tea.NewProgram(a, settings...).Run()
-	cancel()
+	program := tea.NewProgram(a, settings...)
+	go a.watchOthers(program.Send)
+	if options.Remote != nil {
+		go options.Remote.follow(ctx, program.Send)
+	}
+	_, err = program.Run()
+	if options.Remote != nil {
+		cancel(action.ErrLeft)
+	}
+	cancel(nil)
 	a.work.Lock()
 	defer a.work.Unlock()
 	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
@@ -150,6 +193,8 @@ func (a *app) Init() tea.Cmd {
 			a.fail("there is no oracle %s here, so %s judges; %s lists them", a.chosen, a.oracle, a.keyFor("O"))
 		} else if n := len(a.options.Warnings); n > 0 {
 			a.fail("%s, printed when you quit. First: %s", show.Count(n, "warning"), a.options.Warnings[0])
+		} else if a.options.Notice != "" {
+			a.tell("%s", a.options.Notice)
 		}
 	})
 	return tea.Batch(a.flush(), tea.RequestBackgroundColor)
@@ -188,7 +233,11 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if isInterrupt(msg) && len(a.stack) == 0 {
 			return a, tea.Quit
 		}
-		a.typedAhead = append(a.typedAhead, msg)
+		if paste, ok := msg.(tea.PasteMsg); ok && len(paste.Content) > maxPaste {
+			a.fail("the pasted text is longer than the limit of %d MiB, and is left out", maxPaste>>20)
+		} else {
+			a.typedAhead = append(a.typedAhead, msg)
+		}
 	case tea.MouseClickMsg, tea.MouseWheelMsg:
 		// After a long edit, something else may lie where the user pointed.
 		if a.options.Mouse && len(a.stack) > 0 && !a.editLasts() {
@@ -203,8 +252,12 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		a.input(next)
 		a.prepare()
 	}
+	a.catchUp()
 	return a, a.flush()
 }
+
+// maxPaste bounds one paste, in bytes.
+const maxPaste = 1 << 20
 
 // prepare lets the screen on top ask for what it needs to draw itself.
 func (a *app) prepare() {

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -51,7 +52,7 @@ func keysOf(t *testing.T, text string) []config.Rebinding {
 	path := filepath.Join(t.TempDir(), "c.toml")
 	write(t, path, text)
 	t.Setenv("SRMLAB_CONFIG", path)
-	c, err := config.Load()
+	c, err := config.Load(os.Getenv)
 	if err != nil {
 		t.Fatal(err)
 	}

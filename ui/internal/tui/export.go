@@ -29,6 +29,10 @@ type exporter struct {
 type exporting interface{ exporters() []exporter }
 
 func (a *app) export() {
+	if a.session.IsGuest() {
+		a.tell("over SSH an export is a command's output: %s shows this screen's, which takes --format csv and others", a.keyFor("Y"))
+		return
+	}
 	var all []exporter
 	if s, ok := a.top().(exporting); ok {
 		all = s.exporters()

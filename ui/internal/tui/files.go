@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
+	"srmlab/ui/internal/action"
 )
 
 // quit leaves, but first offers to save what would be lost.
@@ -18,10 +19,14 @@ func (a *app) quit() {
 	leave := func() { a.leaving, a.commands = true, append(a.commands, tea.Quit) }
 	switch {
 	case a.running != nil:
-		a.offer("A run is in progress", binding{"c", "", "cancel it, keeping the cells that are done, and quit", func() {
+		choices := []binding{{"c", "", "cancel it, keeping the cells that are done, and quit", func() {
 			a.cancelRuns()
 			a.whenIdle = a.quit
-		}})
+		}}}
+		if a.options.Remote != nil {
+			choices = append([]binding{{"l", "", "leave it running, and quit", leave}}, choices...)
+		}
+		a.offer("A run is in progress", choices...)
 	case a.session.Unsaved():
 		a.offer("Your edits are not in a cube yet",
 			binding{"s", "", "save them as a cube, and quit", func() { a.save(leave) }},
@@ -35,8 +40,8 @@ func (a *app) quit() {
 // came, before the user could be asked.
 func (a *app) rescue(ctx context.Context) (farewell string, err error) {
 	var places []string
-	if e, ok := a.top().(*sourceEditor); ok && e.touched() {
-		places = append(places, a.session.FreeName("-draft.py"))
+	if e, ok := a.top().(*sourceEditor); ok && e.touched() && !a.session.IsGuest() {
+		places = append(places, a.session.Caller.Path(a.session.FreeName("-draft.py")))
 		err = os.WriteFile(places[0], []byte(e.source()), 0o644)
 	}
 	if a.session.Unsaved() {
@@ -54,19 +59,22 @@ func (a *app) rescue(ctx context.Context) (farewell string, err error) {
 
 // askPath asks for a file. An empty answer takes the suggested one, and tab completes a name.
 func (a *app) askPath(label, about, suggested string, submit func(path string)) {
+	if !a.allowed(a.session.MayReach("files")) {
+		return
+	}
 	p := &prompt{label: label, about: about, placeholder: suggested}
 	p.submit = func(text string) {
 		switch {
 		case text != "":
-			submit(expandHome(text))
+			submit(a.session.Caller.Path(expandHome(text)))
 		case suggested != "":
-			submit(suggested)
+			submit(a.session.Caller.Path(suggested))
 		}
 	}
 	p.keys = []binding{{"tab", "complete", "", func() {
 		typed := p.input.Value()
 		a.hold(func(context.Context) reply {
-			completed, names := complete(typed)
+			completed, names := complete(a.session.Caller, typed)
 			return func() {
 				p.input.SetValue(completed)
 				if p.input.CursorEnd(); len(names) > 1 {
@@ -88,9 +96,9 @@ func expandHome(path string) string {
 }
 
 // complete extends a path as far as the names in its folder agree.
-func complete(path string) (completed string, names []string) {
+func complete(caller action.Caller, path string) (completed string, names []string) {
 	folder, start := filepath.Split(path)
-	entries, _ := os.ReadDir(filepath.Clean(expandHome(folder))) // a folder that cannot be read completes nothing
+	entries, _ := os.ReadDir(caller.Path(filepath.Clean(expandHome(folder)))) // a folder that cannot be read completes nothing
 	common := ""
 	for _, entry := range entries {
 		name := entry.Name()
@@ -120,7 +128,9 @@ func (a *app) save(then func()) {
 			path, err = a.session.Save(ctx, path)
 			return err
 		}, func() {
-			a.farewell = "saved " + path
+			if a.farewell = "saved " + path; a.options.Saved != nil {
+				a.options.Saved()
+			}
 			a.tell("saved %s", path)
 			then()
 		})

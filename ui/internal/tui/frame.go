@@ -101,6 +101,8 @@ func (a *app) headerParts() ([]crumb, string) {
 	if len(a.held) == 0 {
 		if a.sessionName = a.session.Title(); a.session.Unsaved() {
 			a.sessionName += " (unsaved)"
+		} else if a.session.IsGuest() {
+			a.sessionName += " (" + a.session.Guest.String() + ")"
 		}
 	}
 	crumbs := []crumb{{a.sessionName, 1}}
@@ -188,6 +190,8 @@ func (a *app) statusLine() string {
 		bar := draw.Bar(14, draw.Share{Count: s.Done(), Glyph: "█", Paint: a.pen.Accent},
 			draw.Share{Count: max(s.Planned-s.Done(), 1-s.Planned), Glyph: "░", Paint: a.pen.Dim})
 		about = bar + " " + action.Progress(s) + " · ctrl+c cancels"
+	case a.activity.Job != nil:
+		about = a.othersJob() + " · " + about
 	}
 	if s, ok := a.top().(interface{ busy() bool }); ok && s.busy() && a.running == nil {
 		about = a.pen.Warn.On("working…") + " " + about

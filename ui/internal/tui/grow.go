@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -95,6 +96,9 @@ func (s *matrixScreen) addTest() {
 var extensions = map[string]string{"python": ".py", "java": ".java", "javascript": ".js", "go": ".go"}
 
 func (s *matrixScreen) addSystem() {
+	if !s.allowed(s.session.May("AddSystem")) {
+		return
+	}
 	choices := []binding{
 		{"f", "", "from a file", func() {
 			s.askPath("file", "a .py, .java, .js or .go file with a class or plain functions", "", func(path string) {
@@ -143,6 +147,9 @@ func skeleton(in sheet.Interface) string {
 
 // editOutside hands the terminal to the user's editor, and adds what they saved.
 func (s *matrixScreen) editOutside(name, start string) {
+	if !s.allowed(s.session.MayReach("editor; paste the source instead")) {
+		return
+	}
 	draft, err := os.CreateTemp("", "srmlab-*"+cmp.Or(path.Ext(name), ".py"))
 	if err == nil {
 		_, err = draft.WriteString(start)
@@ -152,9 +159,13 @@ func (s *matrixScreen) editOutside(name, start string) {
 		s.fail("%v", err)
 		return
 	}
-	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
 	// The shell splits the variable, which may hold arguments, as git has it do.
-	cmd := exec.CommandContext(s.ctx, "sh", "-c", editor+` "$1"`, "sh", draft.Name())
+	const editor = "$EDITOR"
+	cmd := exec.CommandContext(s.ctx, "sh", "-c", `eval "${VISUAL:-${EDITOR:-vi}}" '"$1"'`, "sh", draft.Name())
+	if r := s.options.Remote; r != nil {
+		// An editor that opens /dev/tty must find the attached terminal.
+		cmd.Env, cmd.Dir, cmd.Stderr, cmd.SysProcAttr = r.Env, s.session.Folder, r.Out, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	}
 	s.commands = append(s.commands, tea.ExecProcess(cmd, func(err error) tea.Msg {
 		text, readErr := os.ReadFile(draft.Name())
 		_ = os.Remove(draft.Name())

@@ -113,7 +113,7 @@ func (a *app) finish(j *job, s runner.Summary, err error) {
 		parts = append(parts, fmt.Sprintf("skipped %d after three timeouts", s.Skipped))
 	}
 	switch done := strings.Join(parts, ", "); {
-	case j.orphaned:
+	case j.orphaned, errors.Is(err, action.ErrLeft):
 	case errors.Is(err, context.Canceled):
 		a.tell("cancelled: %s; r carries on", done)
 	case err != nil:

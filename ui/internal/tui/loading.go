@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -39,7 +40,12 @@ func (a *app) load(l *loading, key string, query func(context.Context) (reply, e
 	ctx, cancel := context.WithCancel(a.ctx)
 	l.wanted, l.version, l.cancel = key, a.version, cancel
 	a.await(asked, func(context.Context) reply {
-		apply, err := query(ctx)
+		limited, stop := a.session.Limit(ctx)
+		defer stop()
+		apply, err := query(limited)
+		if errors.Is(err, context.DeadlineExceeded) {
+			err = context.Cause(limited)
+		}
 		return func() {
 			if ctx.Err() != nil {
 				return

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"srmlab/cube"
@@ -17,6 +18,9 @@ const expectationHint = `a value (4, "text", [1, 2]), an exception (!ValueError)
 // editExpectation asks what the chosen oracle expects on a row. The text starts
 // as typed or, if that is empty, as it is.
 func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
+	if !a.allowed(a.session.May("Expect")) {
+		return
+	}
 	expected := m.Oracle(a.oracle).Expected[row]
 	editable := expected == nil || len(expected.Text) <= maxTyped
 	if typed == "" && expected != nil && expected.Observed() && editable {
@@ -63,10 +67,27 @@ func (p *prompt) clear() { p.input.Reset() }
 
 func (a *app) expect(m *query.Matrix, row int, text string) {
 	req := action.ExpectRequest{Scope: a.scope(m), Test: m.Tests[m.Rows[row].Test].Name, Row: m.Rows[row].Number, Value: text}
+	a.setExpectation(req, action.SeenIn(m, a.oracle, row), func() {})
+}
+
+// setExpectation stores a cell unless someone else has changed it since it was seen. The user is then told, and may insist.
+func (a *app) setExpectation(req action.ExpectRequest, seen *action.Seen, then func()) {
+	var conflict *action.Conflict
+	req.Seen = seen
 	a.change(func(ctx context.Context) error {
 		_, err := a.session.Expect(ctx, req)
+		if errors.As(err, &conflict) {
+			return nil
+		}
 		return err
-	}, func() {})
+	}, func() {
+		if conflict == nil {
+			then()
+			return
+		}
+		a.offer(conflict.Error(), binding{"t", "", "keep theirs", then},
+			binding{"m", "", "replace it with mine", func() { a.setExpectation(req, &conflict.Now, then) }})
+	})
 }
 
 func (s *matrixScreen) edit(typed string) {

@@ -96,8 +96,11 @@ func (a *app) chooseBefore(req *action.PassKRequest) {
 // doctor shows what this machine can run.
 func (a *app) doctor() {
 	a.await(true, func(ctx context.Context) reply {
-		_, text := action.Doctor(ctx)
+		_, text, err := action.Doctor(ctx)
 		return func() {
+			if !a.allowed(err) {
+				return
+			}
 			a.push(&textScreen{app: a, title: "doctor", render: func(p *draw.Pen, width int) []string {
 				return p.Listing(show.Lines(text), width, false)
 			}})

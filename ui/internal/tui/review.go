@@ -219,10 +219,7 @@ func (s *reviewScreen) settle(q *query.Question, req action.ExpectRequest) {
 	req.Scope, req.Test, req.Row, req.Reviewed = s.judged(), m.Tests[row.Test].Name, row.Number, true
 	req.Abstraction = m.Name
 	s.settled = append(slices.DeleteFunc(s.settled, func(id rowID) bool { return s.open[id] }), idOf(q.Dispute))
-	s.change(func(ctx context.Context) error {
-		_, err := s.session.Expect(ctx, req)
-		return err
-	}, func() {
+	s.setExpectation(req, action.SeenIn(m, s.oracle, q.Row), func() {
 		if s.running != nil {
 			s.turn++
 			s.follow()
