@@ -37,17 +37,16 @@ var absorbedTables = []string{
 // giving tags to its samples. Nothing that is here already is replaced.
 func (tx *Tx) Absorb(path string, tags map[string]string) (Absorbed, error) {
 	if theirs, err := os.Stat(path); err == nil {
-		// Opening the file again would give up this process's lock on it.
 		if ours, err := os.Stat(tx.cube.path); err == nil && os.SameFile(ours, theirs) {
 			return Absorbed{}, fmt.Errorf("%s is the cube that is being merged into; name another", path)
 		}
 	}
-	folder, err := os.MkdirTemp("", "srmlab-merge-")
+	folder, err := duck.NewScratch(os.TempDir())
 	if err != nil {
 		return Absorbed{}, err
 	}
-	defer os.RemoveAll(folder)
-	if err := tx.borrow(path, folder); err != nil {
+	defer folder.Remove()
+	if err := tx.borrow(path, folder.Path); err != nil {
 		return Absorbed{}, err
 	}
 	a := absorption{Tx: tx, tags: tags}

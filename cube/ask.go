@@ -2,9 +2,7 @@ package cube
 
 import (
 	"context"
-	"database/sql/driver"
 	"encoding/json"
-	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -52,21 +50,12 @@ func (j JSON) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(j))
 }
 
-// Ask is the one door for users' SQL. The query can read the cube and the user's files, and change nothing.
+// Ask is the one door for users' SQL. The query can change nothing. It can read
+// the cube and, unless it is confined, the user's files.
 func (c *Cube) Ask(ctx context.Context, q Question) error {
-	if q.Confined != nil {
-		return errors.New("SQL is not open to guests")
-	}
-	c.files.RLock()
-	defer c.files.RUnlock()
 	var fields []duck.Field
-	return c.db.Ask(ctx, duck.Query{
+	query := duck.Query{
 		SQL: strings.ToValidUTF8(q.SQL, "\uFFFD"), Limit: q.Limit,
-		Before: func(tx *duck.Tx) {
-			for _, r := range q.Derived {
-				r.create(tx)
-			}
-		},
 		Fields: func(all []duck.Field) {
 			names := make([]string, len(all))
 			for i, f := range all {
@@ -84,24 +73,14 @@ func (c *Cube) Ask(ctx context.Context, q Question) error {
 			}
 			return q.Row(row)
 		},
-	})
-}
-
-func (r Relation) create(tx *duck.Tx) {
-	columns := make([]string, len(r.Columns))
-	for i, name := range r.Columns {
-		columns[i] = `"` + name + `" ` + r.Types[i]
 	}
-	tx.Exec("CREATE TEMP TABLE " + r.Name + " (" + strings.Join(columns, ", ") + ")")
-	tx.Append("temp."+r.Name, func(add func(...driver.Value)) {
-		values := make([]driver.Value, len(columns))
-		for _, row := range r.Rows {
-			for i, v := range row {
-				values[i] = v
-			}
-			add(values...)
-		}
-	})
+	for _, r := range q.Derived {
+		query.Tables = append(query.Tables, duck.Table(r))
+	}
+	if q.Confined != nil {
+		return c.askConfined(ctx, query, *q.Confined)
+	}
+	return c.use(func(db *duck.DB) error { return db.Ask(ctx, query) })
 }
 
 func typed(text string, kind duck.Kind) any {

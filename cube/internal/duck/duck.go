@@ -24,24 +24,41 @@ const Memory = ""
 const Catalog = "srh"
 
 // DB is an open database.
-type DB struct{ pool *sql.DB }
+type DB struct {
+	pool *sql.DB
+	// spill takes what does not fit into memory.
+	spill *Scratch
+}
 
 // Open attaches the database at path, creating it if need be.
 func Open(ctx context.Context, path string, readOnly bool) (*DB, error) {
-	settings := url.Values{
-		"autoinstall_known_extensions": {"false"},
-		"autoload_known_extensions":    {"false"},
-		"temp_directory":               {filepath.Join(os.TempDir(), fmt.Sprintf("srmlab-spill-%d", os.Getpid()))},
+	db, err := start(url.Values{})
+	if err != nil {
+		return nil, err
 	}
+	// Without a temporary folder, all that fits into memory still works.
+	var spill string
+	if db.spill, err = NewScratch(os.TempDir()); err == nil {
+		spill = db.spill.Path
+	}
+	if err = db.Exec(ctx, "SET temp_directory = "+Quote(spill)); err == nil {
+		err = db.Attach(ctx, path, Catalog, readOnly)
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// start makes an instance that loads no extension.
+func start(settings url.Values) (*DB, error) {
+	settings.Set("autoinstall_known_extensions", "false")
+	settings.Set("autoload_known_extensions", "false")
 	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{pool: sql.OpenDB(connector)}
-	if err := db.Attach(ctx, path, Catalog, readOnly); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
+	return &DB{pool: sql.OpenDB(connector)}, nil
 }
 
 // Attach opens a further database. The path goes through SQL rather than the
@@ -56,6 +73,27 @@ func (db *DB) Attach(ctx context.Context, path, name string, readOnly bool) (err
 		return errors.New("DuckDB cannot write below a folder with ? in its name; rename the folder, or choose another")
 	}
 	return db.Exec(ctx, fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, READ_ONLY %t)", Quote(path), name, readOnly))
+}
+
+// CopyFrom fills an empty database from the file at path.
+func (db *DB) CopyFrom(ctx context.Context, path string) error {
+	return db.withOther(ctx, path, true, "COPY FROM DATABASE other TO "+Catalog)
+}
+
+// CopyTo writes one state of the database to a new file, which then needs no log.
+func (db *DB) CopyTo(ctx context.Context, path string) error {
+	return db.withOther(ctx, path, false, "COPY FROM DATABASE "+Catalog+" TO other", "CHECKPOINT other")
+}
+
+// withOther attaches the file at path as "other" for the length of some statements.
+func (db *DB) withOther(ctx context.Context, path string, readOnly bool, statements ...string) error {
+	err := db.Attach(ctx, path, "other", readOnly)
+	for _, statement := range statements {
+		if err == nil {
+			err = db.Exec(ctx, statement)
+		}
+	}
+	return errors.Join(err, db.Exec(context.WithoutCancel(ctx), "DETACH DATABASE IF EXISTS other"))
 }
 
 // Log returns the path of a database's write-ahead log. DuckDB takes a question
@@ -74,7 +112,10 @@ func (db *DB) Exec(ctx context.Context, query string) error {
 }
 
 // Close checkpoints and releases the database.
-func (db *DB) Close() error { return db.pool.Close() }
+func (db *DB) Close() error {
+	defer db.spill.Remove()
+	return db.pool.Close()
+}
 
 // Tx is a transaction. Its first error sticks and makes later calls do nothing,
 // so a sequence of statements needs one check, of Err.
@@ -189,14 +230,6 @@ func (tx *Tx) Append(table string, fill func(add func(row ...driver.Value))) {
 		})
 		return errors.Join(err, appender.Close())
 	}))
-}
-
-// Cause returns DuckDB's own error in err, without any caller's words, or nil.
-func Cause(err error) error {
-	if own, ok := errors.AsType[*duckdb.Error](err); ok {
-		return own
-	}
-	return nil
 }
 
 // Quote makes text an SQL string literal, for where no parameter is allowed.

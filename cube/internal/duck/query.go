@@ -34,11 +34,36 @@ type Query struct {
 	SQL string
 	// Limit, unless it is 0, bounds the rows.
 	Limit int
-	// Before may make temporary tables for the query to read.
-	Before func(*Tx)
+	// Tables are made for this query alone.
+	Tables []Table
 	// Fields is called once, and then Row with the text of each cell, which it must not keep.
 	Fields func([]Field)
 	Row    func([]Cell) error
+}
+
+// Table is a temporary table, with the Types of its columns in SQL.
+type Table struct {
+	Name    string
+	Columns []string
+	Types   []string
+	Rows    [][]any
+}
+
+func (t Table) create(tx *Tx) {
+	columns := make([]string, len(t.Columns))
+	for i, name := range t.Columns {
+		columns[i] = `"` + name + `" ` + t.Types[i]
+	}
+	tx.Exec("CREATE TEMP TABLE " + t.Name + " (" + strings.Join(columns, ", ") + ")")
+	tx.Append("temp."+t.Name, func(add func(...driver.Value)) {
+		values := make([]driver.Value, len(columns))
+		for _, row := range t.Rows {
+			for i, v := range row {
+				values[i] = v
+			}
+			add(values...)
+		}
+	})
 }
 
 // Cell is the text of one value of a result, unless that is NULL.
@@ -56,8 +81,8 @@ func (db *DB) Ask(ctx context.Context, q Query) error {
 	tx := &Tx{ctx: ctx, conn: conn}
 	tx.Exec("USE " + Catalog)
 	explain, query := tx.vet(q.SQL)
-	if tx.err == nil {
-		q.Before(tx)
+	for _, table := range q.Tables {
+		table.create(tx)
 	}
 	if tx.Exec("BEGIN TRANSACTION READ ONLY"); explain != "" {
 		tx.plan(explain+query, q)
