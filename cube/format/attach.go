@@ -94,7 +94,7 @@ var solrKeys = regexp.MustCompile(`(?s)^\s*\{\s*"responseHeader"\s*:|^\s*\{.*?"r
 
 func isSolr(head []byte) bool {
 	text, _ := io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
-	return solrKeys.Match(text)
+	return solrKeys.Match(withoutRemarks(text))
 }
 
 // solrField is a text or a number, which Solr puts in a list where its schema allows several.
@@ -121,7 +121,11 @@ func (im *importer) offerSolr(f file, in io.Reader) error {
 			Docs []struct{ ID, Content, Lang, AbstractionID solrField }
 		}
 	}
-	if err := json.NewDecoder(decoded(in)).Decode(&export); err != nil {
+	data, err := io.ReadAll(decoded(in))
+	if err == nil {
+		err = json.NewDecoder(bytes.NewReader(withoutRemarks(data))).Decode(&export)
+	}
+	if err != nil {
 		return fmt.Errorf("this Solr JSON is damaged or cut short (%w)", err)
 	}
 	if len(export.Response.Docs) == 0 {

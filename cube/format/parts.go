@@ -21,6 +21,16 @@ var languages = map[string]string{".py": "python", ".java": "java", ".js": "java
 // LanguageOf returns the language that a file name implies, or "".
 func LanguageOf(name string) string { return languages[file{name: name}.extension()] }
 
+// ExtensionOf returns the ending of a source file in a language, or "".
+func ExtensionOf(language string) string {
+	for extension, name := range languages {
+		if name == language {
+			return extension
+		}
+	}
+	return ""
+}
+
 // ReadSource returns the text of a source file.
 func ReadSource(path string) (string, error) {
 	f, err := onDisk(path)
