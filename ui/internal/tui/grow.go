@@ -93,8 +93,6 @@ func (s *matrixScreen) addTest() {
 	}, "")
 }
 
-var extensions = map[string]string{"python": ".py", "java": ".java", "javascript": ".js", "go": ".go"}
-
 func (s *matrixScreen) addSystem() {
 	if !s.allowed(s.session.May("AddSystem")) {
 		return
@@ -112,7 +110,7 @@ func (s *matrixScreen) addSystem() {
 		system := c.m.Systems[c.system]
 		name := system.Name
 		if format.LanguageOf(name) != system.Language {
-			name = strings.ReplaceAll(name, "/", "-") + extensions[system.Language]
+			name = strings.ReplaceAll(name, "/", "-") + format.ExtensionOf(system.Language)
 		}
 		choices = append(choices, binding{"c", "", "change a copy of " + system.Label + " in $EDITOR", func() { s.editOutside(name, c.Source) }})
 	}
