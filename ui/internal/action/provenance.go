@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -10,11 +11,18 @@ import (
 	"srmlab/query"
 )
 
+// development is the version of a build from no tag.
+const development = "0.1.0-dev"
+
+// version is set by the linker, in .ci/release.
+var version string
+
 // Version names this program, and the format of cube that it writes.
 func Version() string {
-	v := "0.1.0-dev"
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		v = info.Main.Version[1:]
+	v := cmp.Or(version, development)
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && strings.HasPrefix(info.Main.Version, "v") {
+		// Before the first tag, Go makes up v0.0.0-TIME-COMMIT.
+		v = strings.Replace(info.Main.Version, "v0.0.0-", "v"+development+".", 1)[1:]
 	}
 	return fmt.Sprintf("srmlab %s (cube format %d)", v, cube.FormatVersion())
 }
