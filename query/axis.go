@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -18,6 +19,9 @@ const (
 	SortByName  = "name"
 	SortByTotal = "total"
 )
+
+// ErrNoColumn is the error of sorting by a column that the pivot lacks.
+var ErrNoColumn = errors.New("no column is called")
 
 // Heading is a row or column of a pivot: a member of each dimension on its axis, or none for the total.
 type Heading struct {
@@ -144,11 +148,11 @@ func (p *Pivot) sort(view View) error {
 			slices.Reverse(p.Rows)
 		}
 		return nil
-	case view.Sort == SortByTotal:
+	case view.Sort == SortByTotal, len(view.Columns) == 0 && view.Sort == string(view.Measure):
 	case at >= 0:
 		column = p.Columns[at]
 	default:
-		return fmt.Errorf("no column is called %q; sort by %s, by %s or by a column's title", view.Sort, SortByName, SortByTotal)
+		return fmt.Errorf("%w %q; sort by %s, by %s or by a column's title", ErrNoColumn, view.Sort, SortByName, SortByTotal)
 	}
 	groups := make([]Group, len(p.Rows)+1)
 	for _, h := range p.Rows {

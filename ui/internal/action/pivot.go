@@ -117,7 +117,7 @@ func (s *Session) Measurements(ctx context.Context, sc Scope) (names []string, e
 func (req PivotRequest) Describe() string {
 	m, aggregate := cmp.Or(req.Measure, query.PassRate), string(cmp.Or(req.Aggregate, "mean"))
 	switch known := map[query.Measure]string{
-		query.Outputs: "output", query.PassRate: "whole tests that pass, of those judged", query.ClusterCount: "distinct behaviours",
+		query.Outputs: "output", query.PassRate: "whole tests that pass, of those judged", query.ClusterCount: "distinct behaviours in one repetition",
 		query.SystemCount: "number of systems", query.Outcomes: "calls by outcome", query.Flaky: "tests that vary over repetitions",
 		cube.Time: aggregate + " time of a test, in ms", cube.Memory: aggregate + " peak memory of a test, in MiB",
 	}[m]; {

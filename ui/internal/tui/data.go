@@ -56,7 +56,7 @@ func (a *app) matrix(name string) *query.Matrix {
 func (a *app) scope(m *query.Matrix) action.Scope {
 	sc := a.wholeScope()
 	sc.Abstraction, sc.Environment, sc.Only = m.Name, a.environments[m.Name], present(m, a.narrowed[m.Name])
-	if m.Repetitions > 1 {
+	if sc.Repetition = 0; m.Repetitions > 1 {
 		sc.Repetition = m.Repetition
 	}
 	return sc
@@ -70,7 +70,13 @@ func present(m *query.Matrix, tests []string) []string {
 }
 
 // wholeScope is the whole cube, as it is judged on screen.
-func (a *app) wholeScope() action.Scope { return action.Scope{Oracle: a.oracle, Equality: a.equality} }
+func (a *app) wholeScope() action.Scope {
+	sc := action.Scope{Oracle: a.oracle, Equality: a.equality}
+	if a.repetition > 1 && slices.ContainsFunc(a.matrices, func(m *query.Matrix) bool { return m.Repetitions >= a.repetition }) {
+		sc.Repetition = a.repetition
+	}
+	return sc
+}
 
 // reread returns work that reads the cube again. The session keeps what has not changed.
 func (a *app) reread() func(context.Context) reply {

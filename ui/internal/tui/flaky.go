@@ -17,8 +17,8 @@ func (a *app) openFlaky(name string) {
 		sc := a.wholeScope()
 		if name != "" {
 			sc = a.scope(a.matrix(name))
-			sc.Repetition = 0
 		}
+		sc.Repetition = 0
 		return "flaky", sc.Flags(), s.list(maxListed)
 	}
 	s.open = s.openSheet

@@ -119,9 +119,9 @@ func (a *app) headerParts() ([]crumb, string) {
 	if m != nil && len(m.Environments) > 1 {
 		settings = append(settings, "in "+show.Text(m.Environment))
 	}
-	if m != nil && m.Repetitions > 1 {
+	if _, folds := a.top().(*pivotScreen); m != nil && m.Repetitions > 1 && !folds {
 		settings = append(settings, fmt.Sprintf("repetition %d/%d", m.Repetition, m.Repetitions))
-	} else if m == nil && a.repetition > 1 {
+	} else if m == nil && a.repetition > 1 && !folds {
 		settings = append(settings, fmt.Sprint("repetition ", a.repetition))
 	}
 	right := strings.Join(settings, " · ") + " "

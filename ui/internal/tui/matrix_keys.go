@@ -10,7 +10,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
-	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
 
@@ -147,14 +146,6 @@ func (s *matrixScreen) sort() {
 		binding{"m", "", "columns by matches with the oracle", columns(byMatches)},
 		binding{"n", "", "columns by name", columns(byName)},
 		binding{"c", "", "columns by cluster", columns(byCluster)})
-}
-
-func (s *matrixScreen) pivot() {
-	if s.m.Repetitions > 1 {
-		s.newPivot(s.scope(s.m), query.BySystem, query.ByRepetition, query.PassRate)
-	} else {
-		s.newPivot(s.scope(s.m), query.BySystem, query.ByTest, query.Outputs)
-	}
 }
 
 func (s *matrixScreen) remove() {

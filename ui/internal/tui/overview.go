@@ -83,6 +83,9 @@ func (s *overview) cell(row, column int) draw.Cell {
 		if isNarrowed(a.Matrix) {
 			return draw.Cell{Text: show.Start(a.Name, 80) + " (narrowed)"}
 		}
+		if a.Environment != a.Environments[0] {
+			return draw.Cell{Text: show.Start(a.Name+" (in "+a.Environment+")", 80)}
+		}
 		return draw.Cell{Text: show.Start(a.Name, 80)}
 	case 4:
 		return draw.Cell{Text: fmt.Sprintf("%.0f%%", 100*a.Disagreement), Right: true}

@@ -1,13 +1,14 @@
 package tui
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
@@ -25,20 +26,48 @@ type pivotScreen struct {
 	folded action.Folded
 	// measurements are the imported measures.
 	measurements []string
+	// restore, while a drill is open, puts back the settings that it changed.
+	restore func()
 }
 
-func (a *app) openPivot(req action.PivotRequest, title string) {
-	a.push(&pivotScreen{app: a, title: title, request: req, folded: action.Folded{Pivot: &query.Pivot{}}})
+func (a *app) openPivot(req action.PivotRequest, title string) *pivotScreen {
+	s := &pivotScreen{app: a, title: title, request: req, folded: action.Folded{Pivot: &query.Pivot{}}}
+	a.push(s)
+	return s
 }
 
 // newPivot opens a first pivot of a scope, over every repetition.
-func (a *app) newPivot(scope action.Scope, rows, columns query.Dimension, measure query.Measure) {
+func (a *app) newPivot(scope action.Scope, rows, columns query.Dimension, measure query.Measure) *pivotScreen {
 	scope.Repetition = 0
 	view := query.View{Rows: []query.Dimension{rows}, Columns: []query.Dimension{columns}, Measure: measure}
 	if columns == query.ByEnvironment {
 		scope.Environment = ""
 	}
-	a.openPivot(action.PivotRequest{Scope: scope, View: view, Heat: true}, "pivot")
+	return a.openPivot(action.PivotRequest{Scope: scope, View: view, Heat: true}, "pivot")
+}
+
+// A first pivot of a matrix has a row for each system up to this many, and else for each cluster.
+const pivotedSystems = 1000
+
+// pivot folds the systems that are on screen.
+func (s *matrixScreen) pivot() {
+	req := s.request()
+	rows, columns, measure := query.BySystem, query.ByTest, query.Outputs
+	if s.m.Repetitions > 1 {
+		columns, measure = query.ByRepetition, query.PassRate
+	}
+	where := query.Slice{query.BySystem: req.Systems, query.ByTest: req.Tests}
+	if cmp.Or(len(req.Systems), len(s.m.Systems)) > pivotedSystems {
+		rows, where[query.BySystem] = query.ByCluster, nil
+		for _, c := range s.columns {
+			if req.Systems != nil && c.oracle == nil {
+				where[query.ByCluster] = append(where[query.ByCluster], s.m.GroupOf(c.systems[0], query.ByCluster, s.oracle))
+			}
+		}
+		where[query.ByCluster] = slices.Compact(where[query.ByCluster])
+	}
+	maps.DeleteFunc(where, func(_ query.Dimension, names []string) bool { return names == nil })
+	s.newPivot(req.Scope, rows, columns, measure).request.Where = where
 }
 
 func (s *pivotScreen) crumb() string { return s.title }
@@ -52,6 +81,10 @@ func (s *pivotScreen) content() tableQuery {
 
 // follow folds again when the request or the data has changed. A request that fails gives way to the one on screen.
 func (s *pivotScreen) follow() {
+	if restore := s.restore; restore != nil {
+		s.restore = nil
+		restore()
+	}
 	if s.err != nil && s.folded.From.Matrices != nil {
 		s.request, s.err = s.folded.Request, nil
 	}
@@ -59,13 +92,18 @@ func (s *pivotScreen) follow() {
 	req, measurements, listed := s.request, s.measurements, s.folded.From.Matrices != nil
 	s.load(&s.loading, fmt.Sprintf("%q", req.Flags()), func(ctx context.Context) (reply, error) {
 		folded, err := s.session.Fold(ctx, req)
+		// A slice may take away the column that the rows were sorted by.
+		if errors.Is(err, query.ErrNoColumn) {
+			req.Sort = ""
+			folded, err = s.session.Fold(ctx, req)
+		}
 		if err == nil && !listed {
 			measurements, err = s.session.Measurements(ctx, req.Scope)
 		}
 		return func() {
 			// The cursor keeps its place among the columns, however many labels come before them.
 			s.grid.Column += max(1, len(req.Rows)) - s.grid.Labels
-			s.folded, s.measurements = folded, measurements
+			s.folded, s.measurements, s.request.Sort = folded, measurements, req.Sort
 			s.refresh()
 		}, err
 	})
@@ -156,6 +194,9 @@ func (s *pivotScreen) cell(g *query.Group, measure query.Measure) draw.Cell {
 }
 
 func (s *pivotScreen) view(width, height int) []string {
+	if s.err != nil {
+		return s.pen.Wrapped("\n "+s.err.Error(), width, height)
+	}
 	if len(s.folded.Rows) == 0 && !s.busy() {
 		return []string{"", " No cell has this measure here. m chooses another, and x takes a slice away."}
 	}
@@ -177,6 +218,9 @@ func (s *pivotScreen) status() (about, place string) {
 	if about = show.Text(req.Describe()); merged != nil {
 		about += ", over all " + strings.Replace(strings.Join(merged, " and "), " and ", ", ", max(0, len(merged)-2))
 	}
+	if req.Tests != "" || len(req.Only) > 0 {
+		about += " · " + s.pen.Accent.On("only "+show.Text(cmp.Or(req.Tests, show.Count(len(req.Only), "test"))))
+	}
 	for _, d := range s.sliced() {
 		about += " · " + s.pen.Accent.On(show.Start(string(d)+"="+strings.Join(req.Where[d], "|"), cellText))
 	}
@@ -194,68 +238,4 @@ func (s *pivotScreen) sliced() (all []query.Dimension) {
 		}
 	}
 	return all
-}
-
-func (s *pivotScreen) drill() {
-	f, y, x := s.folded, s.grid.Row, s.grid.Column-s.grid.Labels
-	if len(f.Rows) == 0 || f.At(y, x) == nil {
-		s.tell("there is no cell here")
-		return
-	}
-	s.await(true, func(context.Context) reply {
-		req := f.Request
-		if req.Repetition > 0 {
-			req.Where, req.Repetition = req.Where.With(query.ByRepetition, strconv.Itoa(req.Repetition)), 0
-		}
-		var free []query.Dimension
-		req.View, free = query.Drill(f.From, req.View, f.Rows[y], f.Columns[x])
-		return func() {
-			if s.top() == s {
-				s.openBehind(req, free, f.Rows[y].Title()+" · "+f.ColumnTitle(x))
-			}
-		}
-	})
-}
-
-// openBehind opens a sheet or a matrix where the cells are one, and otherwise a further pivot.
-func (s *pivotScreen) openBehind(req action.PivotRequest, free []query.Dimension, title string) {
-	wholeMatrix := slices.Equal(free, []query.Dimension{query.BySystem, query.ByTest}) && !req.Measure.IsReading()
-	if len(free) > 0 && !wholeMatrix {
-		if len(free) == 1 && free[0] != query.ByAbstraction && !req.Measure.IsReading() {
-			req.Measure = query.Outputs
-		}
-		s.openPivot(req, title)
-		return
-	}
-	name := req.Where[query.ByAbstraction][0]
-	if environment := req.Where[query.ByEnvironment][0]; environment != s.matrix(name).Environment {
-		s.environments[name] = environment
-		s.change(nothing, func() {
-			if s.matrix(name).Environment == environment {
-				s.openBehind(req, free, title)
-			}
-		})
-		return
-	}
-	s.repetition, _ = strconv.Atoi(req.Where[query.ByRepetition][0])
-	s.app.refresh()
-	m, next := s.matrix(name), newMatrix(s.app, name)
-	next.only, next.tests = map[cube.ID]bool{}, req.Where.HasTest
-	var at place
-	for system := range m.Systems {
-		if req.Where.HasSystem(m, system, s.oracle) {
-			at.system, next.only[m.Systems[system].ID] = m.Systems[system].ID, true
-		}
-	}
-	if len(next.only) == len(m.Systems) {
-		next.only = nil
-	} else {
-		next.title = title
-	}
-	if test := slices.IndexFunc(m.Tests, req.Where.HasTest); !wholeMatrix && test >= 0 {
-		at.test, at.number = m.Tests[test].ID, len(m.Tests[test].Calls)
-		s.push(newSheet(s.app, name, at))
-	} else {
-		s.push(next)
-	}
 }

@@ -48,3 +48,21 @@ func TestASlowQueryHoldsNoKeyAndEndsWithItsScreen(t *testing.T) {
 	u.until(func() bool { return strings.Contains(u.screen(), "working…") })
 	u.press("esc").sees("4 abstractions").misses("canceled")
 }
+
+func TestRepetitionsInflateNoMeasureAndTimeoutsCount(t *testing.T) {
+	u := onSamples(t, 120, 30).press("p", "c", "-", "m", "c").sees("gcd │ 6", "queue │ 6.667")
+	u.press("f", "a", "1", "m", "t").sees("mean time").press("m", "a", "4").sees("gcd │ 1000")
+	u.press("m", "f").sees("gcd │ 1 ")
+}
+
+func TestADrillShowsWhatWasFoldedAndLeavesTheSettingsAsTheyWere(t *testing.T) {
+	u := onSamples(t, 120, 30).press("/", "queue", "enter", "enter", "t", "j", "j", "j", "t", "w", "esc").sees("queue (narrowed)")
+	u.press("p", "j", "j", "l").sees("117/130").press("enter").sees("repetition 2/3", "of 40 rows")
+	u.press("esc", "esc").sees("queue (narrowed)").misses("repetition 2")
+	u.press("]", "K", "Y").sees("--repetition 2")
+}
+
+func TestAPivotOfAClusterHasItsSystemsAndSurvivesLosingItsSortColumn(t *testing.T) {
+	u := onSamples(t, 120, 30).press("/", "gcd", "enter", "enter", "l", "enter", "p").sees("one_liner.py").misses("euclid.py")
+	u.press("s", "s").sees("1 ▾").press("f", "r", "2").sees("repetition=2").misses("▾", "no column")
+}
