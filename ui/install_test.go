@@ -3,6 +3,7 @@ package ui_test
 import (
 	"debug/elf"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"testing"
 )
+
+var clone = flag.Bool("clone", false, "run TestGoInstallFromAClone, which compiles all of srmlab again")
 
 func checkout(t *testing.T) string {
 	t.Helper()
@@ -113,6 +116,9 @@ func TestARelease(t *testing.T) {
 }
 
 func TestGoInstallFromAClone(t *testing.T) {
+	if !*clone {
+		t.Skip("this test takes a minute; run it with -clone")
+	}
 	t.Parallel()
 	needProgram(t, "git")
 	l := newLab(t)

@@ -87,6 +87,9 @@ func TestTheManPagesExamplesWork(t *testing.T) {
 		t.Fatalf("the examples are %q", lines)
 	}
 	for _, line := range lines {
+		if strings.HasPrefix(line[1], " serve") {
+			line[1] += " --help" // checks the flags, and listens nowhere
+		}
 		cmd := l.command()
 		cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", `"$0"` + line[1], binary(t)}
 		if out, err := cmd.CombinedOutput(); err != nil {
