@@ -18,6 +18,8 @@ const (
 type filling struct {
 	cube.Execution
 	reused bool
+	// host names the worker that made it, if that was another machine.
+	host string
 }
 
 func (f filling) skipped() bool { return f.Rows == nil }
@@ -51,6 +53,7 @@ func commitAll(ctx context.Context, c *cube.Cube, filled <-chan filling, summary
 		}
 		err := c.Update(ctx, func(tx *cube.Tx) error {
 			tx.Observe(executions)
+			noteHosts(tx, batch)
 			return nil
 		})
 		if err != nil {

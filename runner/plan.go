@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"srmlab/cube"
@@ -30,6 +31,8 @@ type plan struct {
 	// entering has a cell for each system that runs outside its abstraction's own environment.
 	entering []cube.Cell
 	settings map[string]string
+	// commands names the runtimes for a coordinator's own jobs.
+	commands map[string]string
 }
 
 type planner struct {
@@ -58,13 +61,18 @@ func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) 
 	last, _ := time.ParseDuration(tx.Setting(timeoutSetting))
 	p.summary.Timeout = cmp.Or(options.Timeout, last, DefaultTimeout)
 	p.settings = map[string]string{timeoutSetting: p.summary.Timeout.String()}
+	p.commands = map[string]string{}
 	for _, s := range snap.Slices {
 		p.addSlice(s)
 	}
 	if len(p.units) > 0 {
 		sources, known := tx.Sources(p.systems...), tx.Known(p.systems)
+		var origins map[cube.Identity]cube.Setup
+		if options.Remote != nil {
+			known, origins = anyRuntime(known, snap.Setups)
+		}
 		for _, u := range p.units {
-			u.source, u.known = sources[u.digest], known
+			u.source, u.known, u.origins = sources[u.digest], known, origins
 		}
 	}
 	return &p.plan, ctx.Err()
@@ -88,9 +96,9 @@ func read(tx *cube.Tx, options Options) (*cube.Snapshot, error) {
 	return snap, nil
 }
 
-func (p *planner) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); len(p.summary.Warnings) < maxWarnings && !slices.Contains(p.summary.Warnings, text) {
-		p.summary.Warnings = append(p.summary.Warnings, text)
+func (s *Summary) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); len(s.Warnings) < maxWarnings && !slices.Contains(s.Warnings, text) {
+		s.Warnings = append(s.Warnings, text)
 	}
 }
 
@@ -98,12 +106,15 @@ func (p *planner) runtime(language string) *driver.Runtime {
 	runtime, tried := p.runtimes[language]
 	if !tried {
 		setting := fmt.Sprintf("%s in %s", language, cmp.Or(p.Environment, cube.DefaultEnvironment))
-		if found, err := driver.Find(p.ctx, language, cmp.Or(p.Commands[language], p.tx.Setting(setting))); err == nil {
+		p.commands[language] = cmp.Or(p.Commands[language], p.tx.Setting(setting))
+		if p.Remote != nil && slices.Contains(driverNames(), language) {
+			runtime = &driver.Runtime{} // whichever a worker has
+		} else if found, err := driver.Find(p.ctx, language, p.commands[language]); err == nil {
 			if runtime = &found; p.Commands[language] != "" {
 				p.settings[setting] = found.Path
 			}
 		} else {
-			p.warn("%s systems are not run: %v", language, err)
+			p.summary.warn("%s systems are not run: %v", language, err)
 		}
 		p.runtimes[language] = runtime
 	}
@@ -146,13 +157,10 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 	if reference {
 		timeout *= referenceAllowance
 	}
-	setup := cube.Setup{Runtime: runtime.Version, Limits: fmt.Sprintf("%s of CPU, %d MiB, harness %d", timeout, driver.MemoryLimit>>20, driver.Revision)}
+	setup := cube.Setup{Runtime: runtime.Version, Limits: limits(timeout, p.NoSandbox && p.Remote == nil)}
 	// Two environments may differ in more than a version says, such as their packages.
 	if s.Environment != s.Environments[0] {
-		setup.Runtime += ", in " + s.Environment
-	}
-	if p.NoSandbox {
-		setup.Limits += ", no sandbox"
+		setup.Runtime += inEnvironment + s.Environment
 	}
 	c := column{cell: cube.Cell{Abstraction: s.ID, Environment: s.Environment, System: system.ID, Repetition: repetition}}
 	timeouts := 0
@@ -160,7 +168,7 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 		now, filled := states[cellKey{t.ID, system.ID, int32(repetition)}]
 		made := p.snap.Setups[now.setup]
 		// What another tool recorded is never run again.
-		if filled && (made == setup || made.Runtime == "") || !chosen(p.Tests, t.ID) || len(t.Sheet) == 0 {
+		if filled && (p.satisfies(made, setup) || made.Runtime == "") || !chosen(p.Tests, t.ID) || len(t.Sheet) == 0 {
 			if now.timedOut {
 				timeouts++
 			}
@@ -186,12 +194,20 @@ func (p *planner) addColumn(s *cube.Slice, system cube.System, repetition int, s
 	if p.byKey[key] == nil {
 		p.byKey[key] = &unit{
 			digest: system.Digest, language: system.Language, repetition: repetition, runtime: *runtime, setup: setup,
-			timeout: timeout, reference: reference,
+			timeout: timeout, reference: reference, name: s.Name + ": " + system.Name,
 		}
 		p.units, p.systems = append(p.units, p.byKey[key]), append(p.systems, system.ID)
 	}
 	p.byKey[key].columns = append(p.byKey[key].columns, c)
 	p.summary.Planned += len(c.steps)
+}
+
+// satisfies reports whether a cell that was made in one way need not be run in another.
+func (p *planner) satisfies(made, wanted cube.Setup) bool {
+	if p.Remote != nil {
+		return strings.TrimSuffix(made.Limits, unconfined) == wanted.Limits
+	}
+	return made == wanted
 }
 
 type testKey struct {
@@ -206,7 +222,7 @@ func (p *planner) prepare(s *cube.Slice, t cube.Test, language string, tests map
 		if stimulus, err := driver.Prepare(t.Sheet, language); err == nil {
 			prepared = &test{id: t.ID, digest: t.Digest, stimulus: stimulus}
 		} else {
-			p.warn("%s: the test %s is not run: %v", s.Name, t.Name, err)
+			p.summary.warn("%s: the test %s is not run: %v", s.Name, t.Name, err)
 		}
 		tests[testKey{t.ID, language}] = prepared
 	}

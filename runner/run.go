@@ -40,7 +40,8 @@ type Options struct {
 	// DryRun counts the cells as if none timed out, and changes nothing.
 	DryRun    bool
 	NoSandbox bool
-	// Remote, if set, executes the cells on other machines.
+	// Remote, if set, executes the cells on other machines. This one then executes
+	// only if Jobs is set, and Commands and NoSandbox apply to those jobs alone.
 	Remote Remote
 	// Progress, if set, is called after the plan is made and after each commit.
 	Progress func(Summary)
@@ -91,10 +92,10 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 		return p.summary, nil
 	}
 	var box sandbox.Sandbox
-	if p.summary.Planned > 0 && !options.NoSandbox {
-		if box, err = sandbox.Strongest(); err != nil {
-			return p.summary, fmt.Errorf("nothing was executed, because the sandbox cannot be set up: %w; "+
-				"pass --no-sandbox only if you trust this code with your files and network", err)
+	local := p.summary.Planned > 0 && options.Remote == nil
+	if local {
+		if box, err = confinement(options.NoSandbox); err != nil {
+			return p.summary, err
 		}
 	}
 	err = c.Update(ctx, func(tx *cube.Tx) error {
@@ -108,31 +109,37 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 	if err != nil {
 		return p.summary, err
 	}
-	if p.summary.Planned > 0 && !box.Namespaces {
+	if local && !box.Namespaces {
 		sandbox.Sweep()
 	}
 	err = execute(ctx, c, p, box, options)
 	return p.summary, err
 }
 
-func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, options Options) error {
-	jobs := min(len(p.units), cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
-	units := make(chan []*unit, len(p.units))
-	for _, batch := range batches(p.units, jobs) {
-		units <- batch
+func confinement(none bool) (box sandbox.Sandbox, err error) {
+	if none {
+		return box, nil
 	}
-	close(units)
+	if box, err = sandbox.Strongest(); err != nil {
+		err = fmt.Errorf("nothing was executed, because the sandbox cannot be set up: %w; "+
+			"pass --no-sandbox only if you trust this code with your files and network", err)
+	}
+	return box, err
+}
+
+func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, options Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	workers, ctx := errgroup.WithContext(ctx)
 	filled := make(chan filling, maxBatch)
-	for range jobs {
-		workers.Go(func() error { return work(ctx, units, filled, box, options.Complete) })
-	}
+	var warnings []string
 	var workErr error
 	go func() {
-		workErr = workers.Wait()
-		close(filled)
+		defer close(filled)
+		if options.Remote != nil {
+			warnings, workErr = distribute(ctx, p, options, filled)
+		} else {
+			workErr = workHere(ctx, p, box, options, filled)
+		}
 	}()
 	start := time.Now()
 	progress := func(s Summary) {
@@ -147,31 +154,53 @@ func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, op
 		}
 		return err
 	}
+	p.summary.Warnings = append(p.summary.Warnings, warnings...)
 	return workErr
 }
 
+func workHere(ctx context.Context, p *plan, box sandbox.Sandbox, options Options, filled chan<- filling) error {
+	jobs := min(len(p.units), cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
+	units := make(chan []*unit, len(p.units))
+	for _, batch := range batches(p.units, jobs) {
+		units <- batch
+	}
+	close(units)
+	workers, ctx := errgroup.WithContext(ctx)
+	for range jobs {
+		workers.Go(func() error { return work(ctx, units, filled, box, options.Complete) })
+	}
+	return workers.Wait()
+}
+
+// bench is one job's warm workers, by language.
+type bench map[string]driver.Worker
+
+func (b bench) worker(language string, runtime driver.Runtime, box sandbox.Sandbox) driver.Worker {
+	if b[language] == nil {
+		b[language] = runtime.Worker(box)
+	}
+	return b[language]
+}
+
+func (b bench) close() {
+	for _, w := range b {
+		w.Close()
+	}
+}
+
 func work(ctx context.Context, batches <-chan []*unit, filled chan<- filling, box sandbox.Sandbox, complete bool) error {
-	byLanguage := map[string]driver.Worker{}
-	defer func() {
-		for _, w := range byLanguage {
-			w.Close()
-		}
-	}()
+	b := bench{}
+	defer b.close()
 	for batch := range batches {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if byLanguage[batch[0].language] == nil {
-			byLanguage[batch[0].language] = batch[0].runtime.Worker(box)
-		}
-		w := byLanguage[batch[0].language]
+		w := b.worker(batch[0].language, batch[0].runtime, box)
 		if err := w.Compile(ctx, builds(batch)); err != nil {
 			return err
 		}
 		for _, u := range batch {
-			perform := func(t *test) ([]cube.Result, error) {
-				return w.Run(ctx, driver.Job{Source: u.source, Stimulus: t.stimulus, Seed: u.repetition, Timeout: u.timeout})
-			}
+			perform := func(t *test) ([]cube.Result, error) { return w.Run(ctx, u.job(t)) }
 			if err := u.run(complete, perform, func(f filling) { filled <- f }); err != nil {
 				return err
 			}

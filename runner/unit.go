@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"time"
 
 	"srmlab/cube"
@@ -12,6 +13,7 @@ import (
 // so that identical cells run once and timeouts are counted in test order.
 type unit struct {
 	source, digest, language string
+	name                     string // of its first system, for messages
 	repetition               int
 	runtime                  driver.Runtime
 	setup                    cube.Setup
@@ -21,6 +23,8 @@ type unit struct {
 	columns   []column
 	// known holds the results of earlier runs. All units share it, and only read it.
 	known map[cube.Identity][]cube.Result
+	// origins says how each known result was made, where setup is only what is demanded of workers.
+	origins map[cube.Identity]cube.Setup
 }
 
 // column is one system's lacking cells, in test order.
@@ -41,6 +45,19 @@ type test struct {
 	stimulus driver.Stimulus
 }
 
+func (u *unit) job(t *test) driver.Job {
+	return driver.Job{Source: u.source, Stimulus: t.stimulus, Seed: u.repetition, Timeout: u.timeout}
+}
+
+// fromKnown returns the unit's cells, if none of them has to be executed.
+func (u *unit) fromKnown(complete bool) (all []filling, ok bool) {
+	refuse := func(*test) ([]cube.Result, error) { return nil, errors.ErrUnsupported }
+	if u.run(complete, refuse, func(f filling) { all = append(all, f) }) != nil {
+		return nil, false
+	}
+	return all, true
+}
+
 func (u *unit) run(complete bool, perform func(*test) ([]cube.Result, error), emit func(filling)) error {
 	fresh := map[string][]cube.Result{}
 	for _, c := range u.columns {
@@ -53,7 +70,9 @@ func (u *unit) run(complete bool, perform func(*test) ([]cube.Result, error), em
 				continue
 			}
 			if f.Rows, f.reused = fresh[s.test.digest]; !f.reused {
-				f.Rows, f.reused = u.known[u.identity(s.test)]
+				if f.Rows, f.reused = u.known[u.identity(s.test)]; f.reused && u.origins != nil {
+					f.Setup = u.origins[u.identity(s.test)]
+				}
 			}
 			if !f.reused {
 				var err error

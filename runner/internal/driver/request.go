@@ -37,6 +37,12 @@ type wireRow struct {
 	On *string `json:"on"`
 }
 
+func (r *wireRow) group() {
+	if r.Target.Kind == "" || r.Target.Kind == sheet.Reference {
+		r.On = &r.Target.Text
+	}
+}
+
 type wireCell struct {
 	Address string     `json:"address"`
 	Kind    sheet.Kind `json:"kind"`
@@ -65,9 +71,7 @@ func Prepare(s sheet.Sheet, language string) (Stimulus, error) {
 			}
 		}
 		rows[y] = wireRow{Address: sheet.Address(0, y+1), Operation: row.Operation, Target: cells[0], Arguments: cells[1:]}
-		if row.Target.Kind == "" || row.Target.Kind == sheet.Reference {
-			rows[y].On = &row.Target.Text
-		}
+		rows[y].group()
 	}
 	return Stimulus{rows}, nil
 }

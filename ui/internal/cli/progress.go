@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -17,10 +18,13 @@ type progressLine struct {
 	to    io.Writer
 	live  bool
 	shown time.Time
+	mutex sync.Mutex
 }
 
 func (p *progressLine) update(s runner.Summary) {
 	const width = 24
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	switch done := width * s.Done() / max(1, s.Planned); {
 	case p.live:
 		_, _ = fmt.Fprint(p.to, "\r", strings.Repeat("█", done), strings.Repeat("░", width-done), " ", action.Progress(s), ansi.EraseLineRight)
@@ -28,6 +32,14 @@ func (p *progressLine) update(s runner.Summary) {
 		p.shown = time.Now()
 		_, _ = fmt.Fprintln(p.to, action.Progress(s))
 	}
+}
+
+// interrupt lets another goroutine write where the bar is.
+func (p *progressLine) interrupt(write func()) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.clear()
+	write()
 }
 
 func (p *progressLine) clear() {

@@ -67,6 +67,9 @@ func (c runFlags) request() (action.RunRequest, error) {
 	}
 	options.Repetitions, options.Complete, options.Environment = c.Repetitions, c.Complete, c.Environment
 	options.Commands = map[string]string{"python": c.Python, "java": c.Java, "javascript": c.Node, "go": c.Go}
+	if err == nil {
+		options.Remote, err = c.coordinator()
+	}
 	return action.RunRequest{Options: options}, err
 }
 
@@ -74,6 +77,7 @@ func (c runFlags) request() (action.RunRequest, error) {
 func (e *env) execute(s *action.Session, req action.RunRequest) (runner.Summary, error) {
 	bar := progressLine{to: e.stderr, live: isTerminal(e.stderr), shown: time.Now()}
 	req.Progress = bar.update
+	e.narrate(req.Remote, &bar)
 	summary, err := s.Run(e, req)
 	bar.clear()
 	e.warn(summary.Warnings)

@@ -1,0 +1,169 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"srmlab/cube"
+	"srmlab/runner/internal/driver"
+	"srmlab/runner/internal/sandbox"
+	"srmlab/runner/internal/wire"
+)
+
+// Machine says how this machine executes the batches of coordinators, which have no say in it.
+type Machine struct {
+	// Name is the host's if empty, and Jobs the number of cores if zero.
+	Name string
+	Jobs int
+	// Languages are all that have a runtime here if nil. Commands names their runtimes.
+	Languages []string
+	Commands  map[string]string
+	NoSandbox bool
+}
+
+type executor struct {
+	Machine
+	box   sandbox.Sandbox
+	offer wire.Offer
+
+	mutex sync.Mutex
+	// runtimes are looked for again after a rest, since a worker outlives upgrades.
+	runtimes map[string]driver.Runtime
+	idle     []bench
+}
+
+var notInHostName = regexp.MustCompile(`[^\w.-]`)
+
+// Executor sets up the sandbox and finds the runtimes. The warnings name the
+// languages that were asked for and cannot run.
+func (m Machine) Executor(ctx context.Context) (_ wire.Executor, warnings []string, err error) {
+	if m.Name == "" {
+		host, _ := os.Hostname()
+		m.Name = fmt.Sprintf("%.64s", notInHostName.ReplaceAllString(cmp.Or(host, "worker"), "-"))
+	}
+	if !hostName.MatchString(m.Name) {
+		return nil, nil, fmt.Errorf("%q cannot name a worker; use up to 64 letters, digits, dots and dashes", m.Name)
+	}
+	e := &executor{Machine: m, runtimes: map[string]driver.Runtime{}}
+	e.offer = wire.Offer{Name: m.Name, Jobs: cmp.Or(m.Jobs, runtime.GOMAXPROCS(0)), Runtimes: map[string]wire.Runtime{}}
+	if e.box, err = confinement(m.NoSandbox); err != nil {
+		return nil, nil, err
+	}
+	if !e.box.Namespaces {
+		sandbox.Sweep()
+	}
+	languages := m.Languages
+	if len(languages) == 0 {
+		languages = driverNames()
+	}
+	found, faults := make([]driver.Runtime, len(languages)), make([]error, len(languages))
+	var searches sync.WaitGroup
+	for i, language := range languages {
+		searches.Go(func() { found[i], faults[i] = driver.Find(ctx, language, m.Commands[language]) })
+	}
+	searches.Wait()
+	for i, language := range languages {
+		if faults[i] == nil {
+			e.offer.Runtimes[language] = wire.Runtime{Version: found[i].Version, Batch: found[i].Batch}
+		} else if len(m.Languages) > 0 || m.Commands[language] != "" {
+			warnings = append(warnings, fmt.Sprintf("%s systems are not run on this machine: %v", language, faults[i]))
+		}
+	}
+	return e, warnings, ctx.Err()
+}
+
+func driverNames() (names []string) {
+	for _, l := range driver.Languages() {
+		names = append(names, l.Name)
+	}
+	return names
+}
+
+// Offer says what was found.
+func (e *executor) Offer() wire.Offer { return e.offer }
+
+// take returns the language's runtime and a free bench, by choice one that is warm for it.
+func (e *executor) take(ctx context.Context, language string) (_ driver.Runtime, b bench, _ error) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if _, offered := e.offer.Runtimes[language]; !offered {
+		return driver.Runtime{}, nil, errors.New("this worker does not run " + language)
+	}
+	if _, known := e.runtimes[language]; !known {
+		found, err := driver.Find(ctx, language, e.Commands[language])
+		if err != nil {
+			return found, nil, err
+		}
+		e.runtimes[language] = found
+	}
+	if b = (bench{}); len(e.idle) > 0 {
+		i := max(0, slices.IndexFunc(e.idle, func(b bench) bool { return b[language] != nil }))
+		b = e.idle[i]
+		e.idle = slices.Delete(e.idle, i, i+1)
+	}
+	return e.runtimes[language], b, nil
+}
+
+// Execute turns a parcel into a receipt.
+func (e *executor) Execute(ctx context.Context, language string, batch []byte) ([]byte, error) {
+	var p parcel
+	err := decode(batch, &p)
+	units, fault := p.unpack()
+	if err = cmp.Or(err, fault); err != nil {
+		return nil, fmt.Errorf("the batch is unreadable: %w", err)
+	}
+	found, b, err := e.take(ctx, language)
+	if err != nil {
+		return nil, err
+	}
+	start := time.Now()
+	r := receipt{Host: e.Name, Runtime: strings.ToValidUTF8(found.Version, "\uFFFD")}
+	if r.Units, err = e.perform(ctx, b.worker(language, found, e.box), units); err != nil {
+		b.close()
+		return nil, err
+	}
+	r.Elapsed = time.Since(start)
+	e.mutex.Lock()
+	e.idle = append(e.idle, b)
+	e.mutex.Unlock()
+	return encode(r)
+}
+
+func (e *executor) perform(ctx context.Context, w driver.Worker, units []*unit) ([]receiptUnit, error) {
+	if err := w.Compile(ctx, builds(units)); err != nil {
+		return nil, err
+	}
+	done := make([]receiptUnit, len(units))
+	for i, u := range units {
+		done[i].Limits = limits(u.timeout, e.NoSandbox)
+		record := func(t *test) ([]cube.Result, error) {
+			rows, err := w.Run(ctx, u.job(t))
+			done[i].Results = append(done[i].Results, receiptResult{int(t.id), rows})
+			return rows, err
+		}
+		if err := u.run(false, record, func(filling) {}); err != nil {
+			return nil, err
+		}
+	}
+	return done, nil
+}
+
+// Rest ends the warm harnesses.
+func (e *executor) Rest() {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for _, b := range e.idle {
+		b.close()
+	}
+	e.idle = nil
+	clear(e.runtimes)
+}
