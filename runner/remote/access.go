@@ -163,6 +163,8 @@ func (t target) explain(err error) error {
 		return fmt.Errorf("%s refused the credentials; give the same ones as the server has", t.address)
 	case unverified:
 		return fmt.Errorf("%s: %w; name its authority with --tls-ca, and use a host name that its certificate lists", t.address, err)
+	case strings.Contains(err.Error(), "remote error: tls"):
+		return fmt.Errorf("%s refused this side's certificate (%w); give --tls-cert and --tls-key from the authority that it trusts", t.address, err)
 	case errors.Is(err, nats.ErrSecureConnWanted):
 		return fmt.Errorf("%s has no TLS; give the server --tls-cert and --tls-key", t.address)
 	}
