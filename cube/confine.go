@@ -121,6 +121,10 @@ func (c *Cube) takeSnapshot(ctx context.Context) (err error) {
 	return errors.New("the cube cannot be copied to the host's temporary folder for guests' SQL; tell its owner")
 }
 
+// hideFolders blanks the host's paths. An UPDATE would leave them in the column's statistics.
+const hideFolders = `ALTER TABLE other.srm_test ALTER folder TYPE VARCHAR USING '';
+	ALTER TABLE other.srm_system ALTER folder TYPE VARCHAR USING ''`
+
 func (c *Cube) namelessCopy(ctx context.Context) (*os.File, error) {
 	scratch, err := duck.NewScratch(os.TempDir())
 	if err != nil {
@@ -128,7 +132,7 @@ func (c *Cube) namelessCopy(ctx context.Context) (*os.File, error) {
 	}
 	defer scratch.Remove()
 	path := filepath.Join(scratch.Path, "snapshot")
-	if err := c.use(func(db *duck.DB) error { return db.CopyTo(ctx, path) }); err != nil {
+	if err := c.use(func(db *duck.DB) error { return db.CopyTo(ctx, path, hideFolders) }); err != nil {
 		return nil, err
 	}
 	return os.Open(path)

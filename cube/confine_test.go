@@ -84,12 +84,20 @@ func TestAGuestLearnsNoPathAndLeavesNothing(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	t.Setenv("HOME", temporary)
-	for _, query := range []string{"FROM duckdb_databases()", "FROM duckdb_settings()", "FROM pragma_database_size()", "FROM duckdb_extensions()", "FROM nothing"} {
+	must(t, c.Update(t.Context(), func(tx *Tx) error {
+		_, err := tx.Merge([]*Study{{Abstraction: Abstraction{Name: "f"}, Folder: "hidden", Tests: []Test{{Name: "t"}}, Systems: []System{{Name: "s"}}}})
+		return err
+	}))
+	for _, query := range []string{
+		"FROM duckdb_databases()", "FROM duckdb_settings()", "FROM pragma_database_size()", "FROM duckdb_extensions()", "FROM nothing",
+		"FROM srm_test, srm_system", "FROM pragma_storage_info('srm_system')",
+	} {
 		got, err := askAsGuest(t.Context(), c, roomy, query)
 		if said := fmt.Sprint(got, err); strings.Contains(said, "hidden") || strings.Contains(said, filepath.Dir(temporary)) {
 			t.Errorf("%s: %s", query, said)
 		}
 	}
+	wantAnswer(t, c, "SELECT system, test FROM systems, tests", "[s t]")
 	verdicts := Relation{Name: "verdicts", Columns: []string{"system", "cluster"}, Types: []string{"VARCHAR", "INTEGER"}, Rows: [][]any{{"a", 1}, {"b", nil}}}
 	wantAnswer(t, c, "SELECT *, [1.5], '' FROM verdicts ORDER BY 1", "[a 1 [1.5] ][b <nil> [1.5] ]", verdicts)
 	wantAnswer(t, c, "SELECT count(*) FROM (PIVOT srm_oracle ON name USING max(id))", "[1]")

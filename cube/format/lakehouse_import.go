@@ -63,13 +63,13 @@ func (im *importer) lakehouse() error {
 
 func (im *importer) importLake() error {
 	tx := im.tx.SQL()
-	scratch, err := os.MkdirTemp("", "srmlab-lake-")
+	scratch, err := duck.NewScratch(os.TempDir())
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer scratch.Remove()
 	for _, t := range lakeTables {
-		im.viewLake(t, scratch)
+		im.viewLake(t, scratch.Path)
 	}
 	if err := im.checkLake(); err != nil {
 		return err

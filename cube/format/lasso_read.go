@@ -104,11 +104,15 @@ var globCharacter = regexp.MustCompile(`[*?\[]`)
 func (im *importer) lassoParquet(f file, in input) error {
 	path := f.disk
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || in.gzipped {
-		copied, err := os.CreateTemp("", "srmlab-*.parquet")
+		scratch, err := duck.NewScratch(os.TempDir())
 		if err != nil {
 			return err
 		}
-		defer os.Remove(copied.Name())
+		defer scratch.Remove()
+		copied, err := os.CreateTemp(scratch.Path, "*.parquet")
+		if err != nil {
+			return err
+		}
 		_, err = io.Copy(copied, in)
 		if err := errors.Join(err, copied.Close()); err != nil {
 			return err

@@ -5,16 +5,18 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"srmlab/cube/internal/duck"
 )
 
 // Spool sends to a stream what can only be written to a named file, as by DuckDB.
 func Spool(to io.Writer, write func(path string) error) error {
-	folder, err := os.MkdirTemp("", "srmlab-")
+	folder, err := duck.NewScratch(os.TempDir())
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
-	path := filepath.Join(folder, "spool")
+	defer folder.Remove()
+	path := filepath.Join(folder.Path, "spool")
 	if err := write(path); err != nil {
 		return err
 	}

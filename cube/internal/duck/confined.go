@@ -179,7 +179,8 @@ func answer() error {
 
 // openLocked opens a database in an instance that can touch no other file, and cannot be told otherwise.
 func openLocked(ctx context.Context, path string, memory int64) (*DB, error) {
-	db, err := start(url.Values{"threads": {"2"}, "memory_limit": {fmt.Sprint(memory, "B")}})
+	// DuckDB fills its share with cached blocks. The rest is for what it does not count.
+	db, err := start(url.Values{"threads": {"2"}, "memory_limit": {fmt.Sprint(memory/4*3, "B")}})
 	if err != nil {
 		return nil, err
 	}

@@ -81,8 +81,10 @@ func (db *DB) CopyFrom(ctx context.Context, path string) error {
 }
 
 // CopyTo writes one state of the database to a new file, which then needs no log.
-func (db *DB) CopyTo(ctx context.Context, path string) error {
-	return db.withOther(ctx, path, false, "COPY FROM DATABASE "+Catalog+" TO other", "CHECKPOINT other")
+// The edits are statements on that copy, which they call "other".
+func (db *DB) CopyTo(ctx context.Context, path string, edits ...string) error {
+	statements := append([]string{"COPY FROM DATABASE " + Catalog + " TO other"}, edits...)
+	return db.withOther(ctx, path, false, append(statements, "CHECKPOINT other")...)
 }
 
 // withOther attaches the file at path as "other" for the length of some statements.

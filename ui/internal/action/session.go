@@ -114,24 +114,19 @@ func Import(ctx context.Context, req ImportRequest) (report format.Report, err e
 		return report, err
 	}
 	s := newSession(nil)
-	info, err := os.Stat(req.Cube)
-	created := err != nil || info.Size() == 0
-	if created {
-		s.cube, err = cube.Create(ctx, req.Cube)
-	} else {
+	s.cube, err = cube.Create(ctx, req.Cube)
+	created := err == nil
+	if errors.Is(err, os.ErrExist) {
 		s.cube, err = cube.Open(ctx, req.Cube)
 	}
 	if err != nil {
 		return report, err
 	}
 	report, err = s.Import(ctx, req.Paths, req.Options)
-	if closeErr := s.Close(); err == nil {
-		return report, closeErr
+	if err != nil && created {
+		return report, errors.Join(err, s.cube.Discard())
 	}
-	if created {
-		err = errors.Join(err, os.Remove(req.Cube))
-	}
-	return report, err
+	return report, errors.Join(err, s.Close())
 }
 
 // Close cancels any run and releases the cube, unless another session opened it.
