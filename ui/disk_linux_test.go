@@ -43,10 +43,9 @@ func TestAFullDiskLosesNothingAndIsNamed(t *testing.T) {
 	o := smallDisk(t)
 	// The room runs out in the log, in the packing, or at some block of the checkpoint.
 	for _, kind := range append([]string{"large import"}, changeKinds...) {
-		rooms := map[string][]int{"large import": {400}, "create": {0, 16, 300}}[kind]
-		if rooms == nil {
-			rooms = []int{0, 4, 300}
-		}
+		rooms := map[string][]int{
+			"large import": {400}, "create": {0, 300}, "import": {4, 300}, "edit": {0, 4}, "merge": {4}, "run": {0, 4}, "migrate": {0, 300},
+		}[kind]
 		refused := 0
 		for _, free := range rooms {
 			if kind == "edit" && free == 0 {

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"syscall"
 	"time"
 )
 
@@ -129,7 +130,7 @@ func init() {
 	err := answer()
 	switch {
 	case err == nil:
-		os.Exit(0)
+		syscall.Exit(0) // os.Exit would wait a second for the race detector
 	case outOfMemory.MatchString(err.Error()):
 		os.Exit(exitMemory)
 	}
