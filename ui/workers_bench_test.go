@@ -2,7 +2,6 @@ package ui_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"syscall"
 	"testing"
@@ -10,7 +9,7 @@ import (
 )
 
 // BenchmarkLoopbackWorker runs one cube locally and through one worker with as
-// many jobs, and reports the ratios of wall time and of CPU time. The worker's
+// many jobs, and reports the ratio of their wall times. The worker's
 // start is counted, and the systems do next to nothing, which is the worst case.
 func BenchmarkLoopbackWorker(b *testing.B) {
 	const jobs = "2"
@@ -32,33 +31,27 @@ func BenchmarkLoopbackWorker(b *testing.B) {
 				f.write("f/systems/"+fmt.Sprintf(study.file, i), fmt.Sprintf(study.source, i))
 			}
 			f.grow("calls.txt", calls.String())
-			var wall, cpu [2]time.Duration
+			var wall [2]time.Duration
 			for b.Loop() {
 				for side, cube := range []string{"local.srh", "spread.srh"} {
 					f.twin(cube)
 					start, flags := time.Now(), [][]string{{"--jobs", jobs}, {"--listen", anyPort}}[side]
 					run := f.coordinate(cube, flags...)
-					all := []*daemon{run}
+					var worker *daemon
 					if side == 1 {
-						all = append(all, startDaemon(b, f.command("worker", run.url(), "--jobs", jobs, "--languages", study.language)))
+						worker = startDaemon(b, f.command("worker", run.url(), "--jobs", jobs, "--languages", study.language))
 					}
 					if got := run.counts(); got.Executed != study.systems*study.tests {
 						b.Fatalf("the run filled %+v", got)
 					}
-					wall[side] += time.Since(start)
-					for _, d := range all {
-						d.end(syscall.SIGINT)
-						cpu[side] += cpuTime(d.cmd.ProcessState)
+					if wall[side] += time.Since(start); worker != nil {
+						worker.end(syscall.SIGINT)
 					}
 				}
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(wall[0].Seconds()/float64(b.N), "local-s")
-			b.ReportMetric(wall[1].Seconds()/wall[0].Seconds(), "wall-ratio")
-			b.ReportMetric(cpu[0].Seconds()/float64(b.N), "local-cpu-s")
-			b.ReportMetric(cpu[1].Seconds()/cpu[0].Seconds(), "cpu-ratio")
+			b.ReportMetric(wall[1].Seconds()/wall[0].Seconds(), "ratio")
 		})
 	}
 }
-
-func cpuTime(p *os.ProcessState) time.Duration { return p.UserTime() + p.SystemTime() }
