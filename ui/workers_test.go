@@ -240,3 +240,36 @@ func TestAClusterTakesACredsFile(t *testing.T) {
 	f.worker(url, "--creds", "lab.creds")
 	f.fills(runCounts{Executed: 1}, "--nats", url, "--creds", "lab.creds")
 }
+
+func TestABatchStaysWithALiveWorkerAndLeavesAnInterruptedOne(t *testing.T) {
+	// Out of the sandbox, a system can count its executions and wait for the test.
+	const waits = `import os, time
+def f(x):
+    with open(%q, "a") as log: log.write("x")
+    while not os.path.exists(%q): time.sleep(0.01)`
+	f := newFarm(t, "f(1)", oneSystem)
+	f.grow("systems/waits.py", fmt.Sprintf(waits, f.path("log"), f.path("go")))
+	executions := func() int {
+		log, _ := os.ReadFile(f.path("log"))
+		return len(log)
+	}
+	run := f.coordinate(arenaCube, "--listen", anyPort, "--patience", "1s", "--timeout", "1m")
+	first := f.worker(run.url(), "--no-sandbox", "--jobs", "2")
+	pollUntil(t, "the first execution", func() bool { return executions() > 0 })
+	time.Sleep(1600 * time.Millisecond) // past the patience
+	if n := executions(); n != 1 {
+		t.Errorf("a slow batch was executed %d times", n)
+	}
+	run.end(syscall.SIGINT)
+	first.says("has ended")
+
+	run = f.coordinate(arenaCube, "--listen", strings.TrimPrefix(run.url(), "nats://"), "--patience", "1h", "--timeout", "1m")
+	pollUntil(t, "the second execution", func() bool { return executions() > 1 })
+	first.end(syscall.SIGINT)
+	run.says("has left")
+	f.write("go", "")
+	f.worker(run.url(), "--no-sandbox")
+	if got := run.counts(); got.Executed != 1 || executions() != 3 {
+		t.Errorf("the run filled %+v, after %d executions", got, executions())
+	}
+}
