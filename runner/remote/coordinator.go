@@ -20,7 +20,7 @@ import (
 type Coordinator struct {
 	Listen, URL string
 	Access      Access
-	// Patience is how long a silent worker keeps its batch, by default DefaultPatience.
+	// Patience is how long a silent worker keeps its batch, from 1 s to 1 h, and 15 s if zero.
 	Patience time.Duration
 	// Tell, if set, gets news for the user, one line at a time.
 	Tell func(string)
@@ -29,7 +29,7 @@ type Coordinator struct {
 // Check finds the mistakes that need no network to be found.
 func (c *Coordinator) Check() (err error) {
 	switch {
-	case c.Patience != 0 && (c.Patience < MinPatience || c.Patience > MaxPatience):
+	case c.Patience != 0 && (c.Patience < minPatience || c.Patience > maxPatience):
 		err = errors.New("--patience must be from 1s to 1h")
 	case c.Listen != "":
 		_, err = c.Access.serverOptions(c.Listen)
@@ -65,7 +65,7 @@ func (c *Coordinator) Open(ctx context.Context, languages []string, own wire.Exe
 		return nil, err
 	}
 	q := &queue{tell: teller(c.Tell), replies: make(chan wire.Reply)}
-	q.call = call{Run: runID(rand.Text()), Edition: wire.Edition(), Languages: languages, Patience: cmp.Or(c.Patience, DefaultPatience)}
+	q.call = call{Run: runID(rand.Text()), Edition: wire.Edition(), Languages: languages, Patience: cmp.Or(c.Patience, defaultPatience)}
 	q.roster = newRoster(q.tell)
 	q.life, q.end = context.WithCancelCause(ctx)
 	err := q.connect(c)

@@ -32,7 +32,7 @@ import (
 
 // The bounds and the default of Coordinator.Patience.
 const (
-	MinPatience, DefaultPatience, MaxPatience = time.Second, 15 * time.Second, time.Hour
+	minPatience, defaultPatience, maxPatience = time.Second, 15 * time.Second, time.Hour
 )
 
 const (

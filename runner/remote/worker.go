@@ -181,7 +181,7 @@ func (w *worker) hear(ctx context.Context, m *nats.Msg) {
 	}
 	i := slices.IndexFunc(w.runs, func(r *run) bool { return r.Run == c.Run })
 	if i < 0 {
-		c.Patience = min(max(c.Patience, MinPatience), MaxPatience)
+		c.Patience = min(max(c.Patience, minPatience), maxPatience)
 		c.Languages = slices.DeleteFunc(c.Languages, func(language string) bool { return w.answer.Runtimes[language].Version == "" })
 		r := &run{call: c, inbox: m.Reply, consumers: map[string]jetstream.Consumer{}}
 		r.life, r.end = context.WithCancel(ctx)
