@@ -20,6 +20,11 @@ type terminal struct {
 
 func (l *lab) workbench(width, height int, args ...string) *terminal {
 	l.Helper()
+	return l.inTerminal(width, height, binary(l), args...)
+}
+
+func (l *lab) inTerminal(width, height int, program string, args ...string) *terminal {
+	l.Helper()
 	needProgram(l, "tmux")
 	// A socket's path is too short for the name of a test.
 	folder, err := os.MkdirTemp("", "tmux")
@@ -32,7 +37,7 @@ func (l *lab) workbench(width, height int, args ...string) *terminal {
 		_ = os.RemoveAll(folder)
 	})
 	command := append([]string{"sh", "-c", `env "$@"; echo "exit $?"; exec sleep 600`, "sh"}, l.env...)
-	command = append(append(command, "sh", "-c", `echo $$ >pid; exec "$@"`, "sh", binary(l)), args...)
+	command = append(append(command, "sh", "-c", `echo $$ >pid; exec "$@"`, "sh", program), args...)
 	for i, word := range command {
 		if word == "sh" {
 			command[i] = "/bin/sh"
@@ -113,7 +118,6 @@ func TestASystemFromTheEditorRunsWithoutTakingKeys(t *testing.T) {
 	l.run("import", "c.srh", "f")
 	l.env = []string{"VISUAL=", `EDITOR=sh "my editor.sh" --wait`}
 	term := l.workbench(160, 48, "c.srh").sees("There is no system yet")
-	l.fails([]string{"systems", "c.srh"}, "c.srh is in use by another process")
 	term.press("A", "e").sees("typed.py").press("j").sees("executed 2 cells", "! EOFError", "─ f(2) ─")
 	term.press("q").sees("exit 0")
 	if counts := l.execute("c.srh"); counts != (runCounts{}) {

@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"srmlab/cube"
@@ -66,7 +65,7 @@ func Find(ctx context.Context, language, command string) (Runtime, error) {
 		if l.Name != language {
 			continue
 		}
-		runtime, err := l.find(ctx, cmp.Or(command, os.Getenv(l.Variable), l.Command))
+		runtime, err := l.find(ctx, locate(ctx, cmp.Or(command, variable(ctx, l.Variable), l.Command)))
 		if err != nil {
 			return runtime, fmt.Errorf("%w; %s, or name the program in %s", err, l.Advice, l.Variable)
 		}

@@ -41,7 +41,7 @@ func findJava(ctx context.Context, command string) (Runtime, error) {
 	if err := j.locate(ctx, command); err != nil {
 		return Runtime{}, err
 	}
-	notes, err := j.setClassPath(os.Getenv(classPathVariable))
+	notes, err := j.setClassPath(variable(ctx, classPathVariable))
 	if err != nil {
 		return Runtime{}, fmt.Errorf("%s: %w", classPathVariable, err)
 	}

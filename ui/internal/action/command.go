@@ -80,7 +80,9 @@ func quoted(word string) string {
 func twice(flags Flags) string {
 	words := make([]string, len(flags))
 	for i, word := range flags {
-		if words[i] = quoted(word); words[i] != word {
+		if words[i] = quoted(word); strings.Contains(word, "!") {
+			words[i] = quoted(words[i]) // within double quotes, bash would search its history
+		} else if words[i] != word {
 			words[i] = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", `\$`, "`", "\\`").Replace(words[i]) + `"`
 		}
 	}

@@ -15,6 +15,8 @@ type Conflict struct {
 	text string
 	// Now is what the cell holds, where the edit was of one cell.
 	Now Seen
+	// Theirs is that in words, with who set it and when.
+	Theirs string
 }
 
 func (c *Conflict) Error() string { return c.text }
@@ -29,12 +31,22 @@ func expectedText(o *value.Output) string {
 	return fmt.Sprintf("%.60s", o.String())
 }
 
-func conflictWith(by cube.Provenance, now *value.Output, consequence string) *Conflict {
-	text := "someone has since removed this expectation"
-	if now != nil {
-		text = fmt.Sprintf("%s set this cell to %s at %s", cmp.Or(by.Author, "someone"), expectedText(now), by.SetAt.Format("15:04 MST"))
+// brief cuts a text so that two fit on a line of a menu.
+func brief(text string) string {
+	if start := fmt.Sprintf("%.20s", text); start != text {
+		return start + "…"
 	}
-	return &Conflict{text: text + ", " + consequence, Now: Seen{now}}
+	return text
+}
+
+func conflictWith(by cube.Provenance, now *value.Output, consequence string) *Conflict {
+	text, theirs := "someone has since removed this expectation", "nothing is expected"
+	if now != nil {
+		author, at := cmp.Or(by.Author, "someone"), by.SetAt.Format("15:04 MST")
+		text = fmt.Sprintf("%s set this cell to %s at %s", author, expectedText(now), at)
+		theirs = fmt.Sprintf("%s (%s, %s)", brief(now.String()), brief(author), at)
+	}
+	return &Conflict{text: text + ", " + consequence, Now: Seen{now}, Theirs: theirs}
 }
 
 // conflicts refuses an edit of a cell that has changed since the user saw it.

@@ -57,7 +57,7 @@ func (s *Session) Run(ctx context.Context, req RunRequest) (runner.Summary, erro
 		return runner.Summary{}, err
 	}
 	if req.DryRun {
-		return runner.Run(ctx, s.cube, req.Options)
+		return s.execute(ctx, req)
 	}
 	own, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	j := &job{Job: Job{By: cmp.Or(s.Name, "the owner"), Abstraction: req.Abstraction}, session: s, cancel: cancel}
@@ -118,13 +118,23 @@ func (s *Session) mayRun(req *RunRequest) error {
 	return nil
 }
 
+func (s *Session) execute(ctx context.Context, req RunRequest) (runner.Summary, error) {
+	summary, err := runner.Run(ctx, s.cube, req.Options)
+	// Warnings name the programs that could not be run.
+	summary.Warnings = slices.Clone(summary.Warnings)
+	for i, text := range summary.Warnings {
+		summary.Warnings[i] = s.Discreet(errors.New(text)).Error()
+	}
+	return summary, s.Discreet(err)
+}
+
 func (s *Session) perform(ctx context.Context, j *job, req RunRequest) (summary runner.Summary, err error) {
 	defer j.cancel()
 	defer s.board.post(func() { s.board.jobs = slices.DeleteFunc(s.board.jobs, func(other *job) bool { return other == j }) })
 	if err := s.board.await(ctx, func() bool { return s.board.jobs[0] == j }); err != nil {
 		return summary, err
 	}
-	summary, err = runner.Run(ctx, s.cube, req.Options)
+	summary, err = s.execute(ctx, req)
 	if summary.Executed+summary.Reused == 0 {
 		return summary, err
 	}

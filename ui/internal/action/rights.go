@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 )
@@ -92,6 +93,22 @@ func (c Caller) MayReach(what string) error {
 		return fmt.Errorf("%w: a guest cannot use the server's %s", ErrDenied, what)
 	}
 	return nil
+}
+
+var folders = regexp.MustCompile(`(^|[\s"'(=])/(?:[^\s/"']+/)+`)
+
+type discreet struct{ error }
+
+func (d discreet) Error() string { return folders.ReplaceAllString(d.error.Error(), "$1…/") }
+
+func (d discreet) Unwrap() error { return d.error }
+
+// Discreet takes the machine's folders out of an error for a guest.
+func (c Caller) Discreet(err error) error {
+	if err == nil || !c.IsGuest() {
+		return err
+	}
+	return discreet{err}
 }
 
 // Path returns a file's name as this process must spell it.

@@ -74,7 +74,7 @@ type env struct {
 }
 
 func (e *env) tell(format string, args ...any) {
-	_, _ = fmt.Fprintln(e.stderr, strings.Join(show.Lines(fmt.Sprintf(format, args...)), "\n"))
+	_, _ = fmt.Fprintln(e.stderr, strings.Join(show.Lines(e.asTyped(fmt.Sprintf(format, args...))), "\n"))
 }
 
 // log tells something on one line, with the time.

@@ -1,22 +1,23 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
-	"srmlab/cube"
+	"srmlab/runner"
 	"srmlab/themes"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/ssh"
 )
 
@@ -28,6 +29,22 @@ func visitors(owner *action.Session) ssh.Handler {
 	return func(ctx context.Context, v *ssh.Visit) int {
 		ctx, s := owner.Admit(ctx, v.Caller)
 		e := &env{Context: ctx, stdin: v.In, stdout: v.Out, stderr: v.Err, getenv: v.Getenv, caller: v.Caller, visit: v, held: s}
+		if v.Caller.IsGuest() {
+			// The space ends the last word, after which an empty one is begun.
+			words, quote := splitLine(v.Line + " ")
+			if quote != 0 || words[len(words)-1] != "" {
+				e.tell("srmlab: the command has a quote that is not closed; ssh takes one level of quotes away")
+				return exitUsage
+			}
+			return e.main(words[:len(words)-1])
+		}
+		e.Context = runner.WithShell(ctx, v.Getenv)
+		e.getenv = func(name string) string {
+			if name == "SRMLAB_CONFIG" {
+				return v.Caller.Path(v.Getenv(name))
+			}
+			return v.Getenv(name)
+		}
 		return e.main(v.Args)
 	}
 }
@@ -51,7 +68,7 @@ func (e *env) fit(app *kong.Application) {
 			// It must parse, so that the answer is a refusal rather than a lesson in its arguments.
 			command.Hidden = true
 			for _, argument := range command.Positional {
-				argument.Required = false
+				argument.Required, argument.Enum, argument.Tag.Enum = false, "", ""
 			}
 			for _, flag := range command.Flags {
 				flag.Required = false
@@ -59,7 +76,9 @@ func (e *env) fit(app *kong.Application) {
 		default:
 			command.Positional = command.Positional[1:]
 			for i, argument := range command.Positional {
-				argument.Position = i
+				if argument.Position = i; argument.Name == "out" {
+					argument.Required, argument.Default, argument.HasDefault = false, "-", true
+				}
 			}
 		}
 	}
@@ -102,100 +121,82 @@ func (e *env) admit(v *kong.Value, given bool) error {
 	case v.Name == "theme" && !slices.Contains(append(themes.Names(), "auto", "colorblind"), text):
 		return e.caller.MayReach("files; the themes are auto, colorblind, " + strings.Join(themes.Names(), ", "))
 	}
-	// A program or a theme is a file where it has a slash.
-	spell := func(target reflect.Value) {
-		if v.Tag.Has("file") || (v.Tag.PlaceHolder == "PROGRAM" || v.Name == "theme") && strings.Contains(target.String(), "/") {
-			target.SetString(e.caller.Path(target.String()))
+	targets := []reflect.Value{v.Target}
+	if v.Target.Type() == reflect.TypeFor[[]string]() {
+		for i := range v.Target.Len() {
+			targets = append(targets, v.Target.Index(i))
 		}
 	}
-	switch {
-	case v.Target.Kind() == reflect.String:
-		spell(v.Target)
-	case v.Target.Type() == reflect.TypeFor[[]string]():
-		for i := range v.Target.Len() {
-			spell(v.Target.Index(i))
+	for _, target := range targets {
+		switch text := target.String(); {
+		case target.Kind() != reflect.String || !namesFile(v, text):
+		case ownStream.MatchString(text):
+			return errors.New(text + " cannot be passed to the process that holds the cube; name a plain file")
+		default:
+			target.SetString(e.caller.Path(text))
 		}
 	}
 	return nil
 }
 
+// asTyped takes the folder that admit put before an attached process's files out of a message.
+func (e *env) asTyped(text string) string {
+	if e.caller.Folder == "" {
+		return text
+	}
+	return strings.ReplaceAll(" "+text, " "+e.caller.Folder+"/", " ")[1:]
+}
+
+// ownStream matches the names that mean something else in each process.
+var ownStream = regexp.MustCompile(`^/(dev/(std(in|out|err)$|tty$|fd/)|proc/self/)`)
+
+func namesFile(v *kong.Value, text string) bool {
+	hasFolder := strings.Contains(text, "/")
+	return v.Tag.Has("file") || v.Tag.PlaceHolder == "PROGRAM" && hasFolder || v.Name == "theme" && (hasFolder || strings.HasSuffix(text, ".toml"))
+}
+
 // runVisit holds a guest's command, unless it is meant to last, to the time of a query.
 func (e *env) runVisit(parsed *kong.Context) error {
-	if command := parsed.Selected().Name; command == "open" || command == "run" {
+	command := parsed.Selected().Name
+	if !e.caller.IsGuest() {
 		return parsed.Run(e)
 	}
-	var cancel context.CancelFunc
-	e.Context, cancel = e.caller.Limit(e.Context)
-	defer cancel()
+	if command != "open" && isTerminal(e.stdin) {
+		e.heedInterrupt()
+	}
+	if command != "open" && command != "run" {
+		var cancel context.CancelFunc
+		e.Context, cancel = e.caller.Limit(e.Context)
+		defer cancel()
+	}
 	err := parsed.Run(e)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return context.Cause(e)
+	switch cause := context.Cause(e); {
+	case errors.Is(cause, action.ErrLeft):
+		return nil // the server says why
+	case err != nil && errors.Is(e.Err(), context.DeadlineExceeded):
+		return cause
 	}
-	return err
+	return e.caller.Discreet(err)
 }
 
-// heldElsewhere is the error of a command whose cube another process holds. The command has done nothing.
-type heldElsewhere struct {
-	error
-	cube string
-}
-
-func (h heldElsewhere) Unwrap() error { return h.error }
-
-// holds reports whether a source is the cube that this process already has open.
-func (e *env) holds(source string) bool {
-	return e.held != nil && (e.caller.IsGuest() || e.held.Holds(source))
-}
-
-func (e *env) ifHeld(source string, err error) error {
-	if errors.Is(err, cube.ErrInUse) && e.visit == nil && strings.HasPrefix(err.Error(), source+" ") {
-		return heldElsewhere{err, source}
-	}
-	return err
-}
-
-// ownerPatience is how long a command waits for a process that holds its cube and takes no visits.
-const ownerPatience = 5 * time.Second
-
-// runOrAttach runs a command here or, if another process holds its cube, there.
-func (e *env) runOrAttach(parsed *kong.Context, args []string) error {
-	command := parsed.Selected().Name
-	client := ssh.Client{Args: args, Out: e.stdout, Err: e.stderr, Workbench: command == "open", ReadsInput: command == "sql" || command == "add"}
-	for deadline := time.Now().Add(ownerPatience); ; {
-		err := parsed.Run(e)
-		held, isHeld := errors.AsType[heldElsewhere](err)
-		if !isHeld || command == "serve" {
-			return err
+// heedInterrupt does for a guest's terminal, which is raw, what the kernel does for a local one at ctrl+c.
+func (e *env) heedInterrupt() {
+	ctx, cancel := context.WithCancel(e.Context)
+	typed := e.stdin
+	none, w := io.Pipe()
+	_ = w.CloseWithError(errors.New("with ssh -t there is no standard input; leave -t out")) // it always returns nil
+	e.Context, e.stdin = ctx, none
+	go func() {
+		for keys := make([]byte, 256); ; {
+			n, err := typed.Read(keys)
+			if bytes.IndexByte(keys[:n], ansi.ETX) >= 0 {
+				cancel()
+			}
+			if err != nil {
+				return
+			}
 		}
-		switch status, err := client.Attach(e, held.cube); {
-		case err == nil:
-			panic(exit(status))
-		case e.Err() != nil:
-			return e.Err()
-		case errors.Is(err, ssh.ErrMoved):
-			e.notice, deadline = err.Error()+", so this workbench has opened it again", time.Now().Add(ownerPatience)
-		case !errors.Is(err, ssh.ErrNoOwner):
-			return err
-		case time.Now().After(deadline):
-			return held
-		}
-		time.Sleep(40 * time.Millisecond)
-	}
-}
-
-// host lets other processes attach while a session has a cube's file, until the function that it returns is called.
-func (e *env) host(s *action.Session) (stop func()) {
-	if e.visit != nil || !s.Stored() {
-		return func() {}
-	}
-	hosting, err := ssh.Host(e, s.Path(), visitors(s))
-	if err != nil {
-		e.warn([]string{fmt.Sprintf("other terminals cannot attach to this cube: %v", err)})
-		return func() {}
-	}
-	return func() {
-		hosting.Close(func(n int) { e.tell("waiting for %s of another terminal; ctrl+c interrupts", show.Count(n, "command")) })
-	}
+	}()
 }
 
 func isTerminal(stream any) bool {

@@ -87,12 +87,12 @@ func (c Client) outcome(err error) (int, error) {
 		return 0, nil
 	case exited && exit.ExitStatus() != statusMoved:
 		return exit.ExitStatus(), nil
-	case !c.Workbench && exited:
-		return 0, ErrNoOwner
 	case !c.Workbench:
 		return 0, errors.New("the process that held the cube ended before this command did; see what it stored, and give the command again")
 	case !exited:
-		fmt.Fprint(c.Out, ansi.ResetModeAltScreenSaveCursor, ansi.ShowCursor, ansi.ResetModeBracketedPaste, ansi.ResetModeMouseButtonEvent, ansi.ResetModeMouseExtSgr)
+		// The workbench had no chance to put the terminal back.
+		fmt.Fprint(c.Out, ansi.KittyKeyboard(0, 1), ansi.ResetModifyOtherKeys, ansi.ResetStyle, ansi.ResetForegroundColor, ansi.ResetBackgroundColor,
+			ansi.ResetModeAltScreenSaveCursor, ansi.ShowCursor, ansi.ResetModeBracketedPaste, ansi.ResetModeMouseButtonEvent, ansi.ResetModeMouseExtSgr)
 	}
 	return 0, ErrMoved
 }

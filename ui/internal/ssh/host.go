@@ -23,7 +23,7 @@ import (
 	"srmlab/ui/internal/action"
 )
 
-// statusMoved tells an attached process to start again, since the cube's owner is leaving.
+// statusMoved tells an attached workbench to start again, since the cube's owner is leaving.
 const statusMoved = 75
 
 // request is the command of an attached process's session, as JSON.
@@ -89,16 +89,12 @@ func Host(ctx context.Context, cube string, handle Handler) (*Hosting, error) {
 	}
 	ctx, h.end = context.WithCancel(ctx)
 	h.leaving, h.leave = context.WithCancel(ctx)
-	h.srv = &ssh.Server{HostSigners: []ssh.Signer{signer}, Handler: func(session ssh.Session) {
-		if !h.all.enter() {
-			_ = session.Exit(statusMoved) // the client may have gone
-			return
-		}
-		defer h.all.running.Done()
-		_ = session.Exit(h.visit(session, handle))
-	}}
-	_ = h.srv.SetOption(sessionsOnly(ctx, context.Canceled, func(ssh.Context) func() { return func() {} })) // this option cannot fail
-	go h.srv.Serve(h.listener)                                                                              //nolint:errcheck // it ends when Close closes the listener
+	// The library's own handler would turn each line feed into CR LF, where onTerminal's device has the say.
+	raw := func(ssh.Context, ssh.Session, ssh.Pty) (func() error, error) { return func() error { return nil }, nil }
+	h.srv = &ssh.Server{HostSigners: []ssh.Signer{signer}, PtyHandler: raw}
+	visit := func(session ssh.Session) int { return h.visit(session, handle) }
+	_ = h.srv.SetOption(h.all.sessionsOnly(ctx, context.Canceled, nil, visit)) // this option cannot fail
+	go h.srv.Serve(h.listener)                                                 //nolint:errcheck // it ends when Close closes the listener
 	return h, nil
 }
 
@@ -108,7 +104,11 @@ func (h *Hosting) Close(waiting func(commands int)) {
 	h.all.close()
 	h.leave()
 	_ = h.listener.Close() // this also removes the socket
-	patience := time.AfterFunc(time.Second, func() { waiting(int(h.commands.Load())) })
+	patience := time.AfterFunc(time.Second, func() {
+		if n := h.commands.Load(); n > 0 {
+			waiting(int(n))
+		}
+	})
 	h.all.running.Wait()
 	patience.Stop()
 	h.end()

@@ -1,21 +1,21 @@
 package ssh
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"charm.land/ssh"
 	"charm.land/wish/v2"
-	"github.com/anmitsu/go-shlex"
 	gossh "golang.org/x/crypto/ssh"
 
 	"srmlab/ui/internal/action"
@@ -26,6 +26,10 @@ const (
 	handshakeTime = 20 * time.Second
 	// maxInput bounds all that one session sends, in bytes, since a paste is held until it ends.
 	maxInput = 32 << 20
+	// latecomers is how many connections may be open beyond the limit. Only one that has got in can be told why it gets no session.
+	latecomers = 32
+	// keyPace is how often an open session's key is looked up again.
+	keyPace = 500 * time.Millisecond
 	// partingTime is how long sessions get to restore their terminals when the server stops.
 	partingTime = 2 * time.Second
 )
@@ -35,18 +39,21 @@ type Server struct {
 	// Address is on loopback unless it names a host.
 	Address                 string
 	AuthorizedKeys, HostKey string
-	// Connections bounds the connections, and also the sessions on all of them.
+	// Connections bounds the sessions, of which a connection usually has one.
 	Connections int
 	// Idle ends a workbench in which nothing was typed for so long.
 	Idle        time.Duration
 	QueryTime   time.Duration
 	QueryMemory int64
 	Log         func(format string, args ...any)
+
+	keys *keyFile
 }
 
 // Serve takes guests until the context ends.
 func (s Server) Serve(ctx context.Context, handle Handler) error {
-	guests, err := readKeys(s.AuthorizedKeys)
+	s.keys = &keyFile{path: s.AuthorizedKeys}
+	guests, err := s.keys.current()
 	if err == nil && len(guests) == 0 {
 		err = fmt.Errorf("%s holds no key; add the content of a .pub file to it", s.AuthorizedKeys)
 	}
@@ -57,18 +64,11 @@ func (s Server) Serve(ctx context.Context, handle Handler) error {
 		return err
 	}
 	var all visits
-	sessions, connections := make(slots, s.Connections), make(slots, s.Connections)
+	sessions, connections := make(slots, s.Connections), make(slots, s.Connections+latecomers)
 	srv, err := wish.NewServer(wish.WithHostKeyPath(s.HostKey), wish.WithVersion("srmlab"), wish.WithPublicKeyAuth(s.knows),
 		// A silent connection goes a little after its workbench would have.
-		wish.WithIdleTimeout(s.Idle+time.Minute), sessionsOnly(ctx, action.ErrLeft, func(ssh.Context) func() { return sessions.take() }),
-		wish.WithMiddleware(func(ssh.Handler) ssh.Handler {
-			return func(session ssh.Session) {
-				if all.enter() {
-					defer all.running.Done()
-					_ = session.Exit(s.visit(session, handle)) // the client may have gone
-				}
-			}
-		}))
+		wish.WithIdleTimeout(s.Idle+time.Minute),
+		all.sessionsOnly(ctx, action.ErrLeft, sessions, func(session ssh.Session) int { return s.visit(session, handle) }))
 	if err != nil {
 		return fmt.Errorf("the host key %s: %w", s.HostKey, err)
 	}
@@ -78,7 +78,7 @@ func (s Server) Serve(ctx context.Context, handle Handler) error {
 		if leave == nil {
 			s.Log("%s is turned away, at the limit of %d connections", conn.RemoteAddr(), s.Connections)
 			// A client shows what comes before the server's version when it is verbose.
-			_, _ = io.WriteString(conn, "srmlab: this server has reached its limit of connections\r\n")
+			_, _ = io.WriteString(conn, "srmlab: "+sessions.refusal()+"\r\n")
 			return nil
 		}
 		context.AfterFunc(connection, leave)
@@ -103,42 +103,51 @@ func (s Server) Serve(ctx context.Context, handle Handler) error {
 	return err
 }
 
+// onLoopback completes an address that lacks its host or its port.
 func onLoopback(address string) string {
-	if port := strings.TrimPrefix(address, ":"); !strings.Contains(port, ":") {
-		return "127.0.0.1:" + port
-	}
-	return address
-}
-
-// slots counts something up to its capacity.
-type slots chan struct{}
-
-// take returns the function that gives the slot back, or nil if there is none.
-func (s slots) take() func() {
-	select {
-	case s <- struct{}{}:
-		return sync.OnceFunc(func() { <-s })
+	host, port, err := net.SplitHostPort(address)
+	switch {
+	case err == nil:
+	case strings.Trim(address, "0123456789") == "":
+		port = address
 	default:
-		return nil
+		host = strings.Trim(address, "[]")
 	}
+	return net.JoinHostPort(cmp.Or(host, "127.0.0.1"), cmp.Or(port, "2222"))
 }
 
-// find reads the file each time, so that a change to it applies to the next session.
-func (s Server) find(key ssh.PublicKey) (guest, bool) {
-	guests, err := readKeys(s.AuthorizedKeys)
-	if err != nil {
-		s.Log("nobody is let in: %v", err)
-	}
-	g, known := guests[gossh.FingerprintSHA256(key)]
-	return g, known
+func (s Server) find(key ssh.PublicKey) (g guest, known bool, err error) {
+	guests, err := s.keys.current()
+	g, known = guests[gossh.FingerprintSHA256(key)]
+	return g, known, err
 }
 
 func (s Server) knows(connection ssh.Context, key ssh.PublicKey) bool {
-	_, known := s.find(key)
-	if !known {
+	_, known, err := s.find(key)
+	if err != nil {
+		s.Log("nobody is let in: %v", err)
+	} else if !known {
 		s.Log("%s offers the unknown key %s", connection.RemoteAddr(), gossh.FingerprintSHA256(key))
 	}
 	return known
+}
+
+// whileAllowed ends a session whose key has left the file or lost rights. It looks
+// twice, since an editor may be saving, and a mistyped line throws nobody out.
+func (s Server) whileAllowed(ctx context.Context, key ssh.PublicKey, role action.Role, end context.CancelCauseFunc) {
+	for misses := 0; misses < 2; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(keyPace):
+		}
+		if g, _, err := s.find(key); g.role < role && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+			misses++
+		} else {
+			misses = 0
+		}
+	}
+	end(fmt.Errorf("%w: your key no longer has the role %s", action.ErrLeft, role))
 }
 
 // heeded are the variables of a guest that say something about their terminal.
@@ -149,7 +158,7 @@ func (s Server) visit(session ssh.Session, handle Handler) int {
 	ctx, end := context.WithCancelCause(c.ended)
 	defer end(nil)
 	in := &input{from: session, end: end}
-	v := &Visit{In: in, Out: session, Err: session.Stderr()}
+	v := &Visit{Line: session.RawCommand(), In: in, Out: session, Err: session.Stderr()}
 	if c.pty != nil {
 		screen := &Terminal{struct {
 			io.Reader
@@ -162,24 +171,25 @@ func (s Server) visit(session ssh.Session, handle Handler) int {
 			v.Env = append(v.Env, pair)
 		}
 	}
-	g, known := s.find(session.PublicKey())
-	var err error
-	if v.Args, err = shlex.Split(session.RawCommand(), true); err != nil || !known {
-		fmt.Fprintln(v.Err, "srmlab:", map[bool]string{true: "the command has a quote that is not closed", false: "your key is no longer allowed"}[known])
-		return 2
+	g, known, _ := s.find(session.PublicKey())
+	if !known {
+		fmt.Fprintln(v.Err, "srmlab: your key is no longer allowed")
+		return 1
 	}
+	go s.whileAllowed(ctx, session.PublicKey(), g.role, end)
 	if c.pty != nil {
 		idle := fmt.Errorf("%w: nothing was typed for %s, which is this server's limit", action.ErrLeft, s.Idle)
 		in.timer, in.idle = time.AfterFunc(s.Idle, func() { end(idle) }), s.Idle
 		defer in.timer.Stop()
 	}
 	v.Caller = action.Caller{Name: g.name, Guest: g.role, QueryTime: s.QueryTime, QueryMemory: s.QueryMemory}
-	s.Log("%s (%s, from %s) starts: %.200s", g.name, g.role, session.RemoteAddr(), strings.Join(v.Args, " ")+map[bool]string{true: "the workbench"}[len(v.Args) == 0])
+	s.Log("%s (%s, from %s) starts: %.200s", g.name, g.role, session.RemoteAddr(), cmp.Or(v.Line, "the workbench"))
 	status := handle(ctx, v)
-	if cause := context.Cause(ctx); errors.Is(cause, action.ErrLeft) {
+	if cause := context.Cause(ctx); cause != nil {
+		if status = 1; !errors.Is(cause, action.ErrLeft) {
+			cause = errors.New("the server has stopped")
+		}
 		fmt.Fprintln(v.Err, "srmlab:", cause)
-	} else if cause != nil {
-		fmt.Fprintln(v.Err, "srmlab: the server has stopped")
 	}
 	s.Log("%s ends with status %d", g.name, status)
 	return status

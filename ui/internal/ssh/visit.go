@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -18,11 +19,14 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/show"
 )
 
 // Visit is a command line from another process or machine.
 type Visit struct {
+	// An attached process sends Args, and a guest one Line, which no shell has split.
 	Args   []string
+	Line   string
 	Caller action.Caller
 	Env    []string
 	// A stream that ends in a terminal is a *Terminal.
@@ -92,16 +96,16 @@ func (v *visits) close() {
 	v.closed = true
 }
 
-// sessionsOnly makes a server take sessions and nothing else: no forwarding, no
-// subsystem. When a client goes, the context of its session ends with the cause gone.
-func sessionsOnly(ctx context.Context, gone error, admit func(ssh.Context) (leave func())) ssh.Option {
+// sessionsOnly makes a server take sessions and nothing else: no forwarding, no subsystem.
+// When a client goes, the context of its session ends with the cause gone.
+func (v *visits) sessionsOnly(ctx context.Context, gone error, places slots, visit func(ssh.Session) (status int)) ssh.Option {
 	return func(srv *ssh.Server) error {
 		srv.RequestHandlers, srv.SubsystemHandlers = map[string]ssh.RequestHandler{}, map[string]ssh.SubsystemHandler{}
 		srv.ChannelHandlers = map[string]ssh.ChannelHandler{
 			"session": func(srv *ssh.Server, conn *gossh.ServerConn, request gossh.NewChannel, connection ssh.Context) {
-				leave := admit(connection)
+				leave := places.take()
 				if leave == nil {
-					_ = request.Reject(gossh.ResourceShortage, "this server has reached its limit of sessions") // the client may have gone
+					_ = request.Reject(gossh.ResourceShortage, places.refusal()) // the client may have gone
 					return
 				}
 				defer leave()
@@ -110,14 +114,39 @@ func sessionsOnly(ctx context.Context, gone error, admit func(ssh.Context) (leav
 				ssh.DefaultSessionHandler(srv, conn, request, &channel{Context: connection, ended: ended})
 			},
 		}
-		srv.SessionRequestCallback = func(s ssh.Session, _ string) bool {
-			if pty, resizes, has := s.Pty(); has {
+		// A client that is refused here has sent none of its input, and can take it elsewhere.
+		srv.SessionRequestCallback = func(s ssh.Session, kind string) bool {
+			if pty, resizes, _ := s.Pty(); resizes != nil {
 				s.Context().(*channel).pty, s.Context().(*channel).resizes = &pty, resizes
 			}
-			return true
+			return kind != "subsystem" && ctx.Err() == nil && v.enter()
+		}
+		srv.Handler = func(session ssh.Session) {
+			defer v.running.Done()
+			_ = session.Exit(visit(session)) // the client may have gone
 		}
 		return nil
 	}
+}
+
+// slots counts something up to its capacity, or without a limit if it is nil.
+type slots chan struct{}
+
+// take returns the function that gives the slot back, or nil if there is none.
+func (s slots) take() func() {
+	if s == nil {
+		return func() {}
+	}
+	select {
+	case s <- struct{}{}:
+		return func() { <-s }
+	default:
+		return nil
+	}
+}
+
+func (s slots) refusal() string {
+	return fmt.Sprintf("this server has reached its limit of %s; try again later", show.Count(cap(s), "connection"))
 }
 
 // follow returns the latest of a session's sizes. The library blocks until each has been taken.

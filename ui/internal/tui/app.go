@@ -343,5 +343,5 @@ func (a *app) refresh() {
 func (a *app) tell(format string, args ...any) { a.notice = notice{text: fmt.Sprintf(format, args...)} }
 
 func (a *app) fail(format string, args ...any) {
-	a.notice = notice{text: fmt.Sprintf(format, args...), failed: true}
+	a.notice = notice{text: a.session.Discreet(fmt.Errorf(format, args...)).Error(), failed: true}
 }

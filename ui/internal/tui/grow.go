@@ -67,6 +67,9 @@ func outcome(m *query.Matrix, added action.Added) string {
 }
 
 func (s *matrixScreen) addTest() {
+	if !s.allowed(s.session.May("AddTest")) {
+		return
+	}
 	example := "f(1, 2)"
 	if at := slices.IndexFunc(s.m.Rows, func(r query.Row) bool { return !r.Creates() && len(r.Call) < 50 }); at >= 0 {
 		example = show.Text(s.m.Rows[at].Call)

@@ -18,6 +18,9 @@ import (
 type bringer func(context.Context, []string, format.Options) (format.Report, error)
 
 func (a *app) offerImport() {
+	if !a.allowed(a.session.MayReach("files")) {
+		return
+	}
 	from := func(label, about string, bring bringer, options format.Options) func() {
 		return func() {
 			a.askPath(label, about, "", func(path string) { a.bringIn(path, bring, options) })

@@ -44,6 +44,9 @@ func (s *matrixScreen) annotate() {
 
 // editNote asks for the label and then for the text, and stores both as one edit.
 func (s *matrixScreen) editNote(n cube.Note) {
+	if !s.allowed(s.session.May("SetNote")) {
+		return
+	}
 	req := action.NoteRequest{Scope: s.scope(s.m), Kind: n.Kind, Subject: n.Name}
 	save := func(text string) {
 		if req.Text = &text; *req.Label == n.Label && text == n.Text {

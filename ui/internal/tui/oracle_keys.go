@@ -30,6 +30,9 @@ func (s *overview) oracleMenu() {
 			s.askNewOracle(func(name string) { s.tell("O fills %s, and W reviews the disputed rows", name) })
 		}},
 		{"f", "", "fill " + sc.Oracle + " with what a system did…", func() {
+			if !s.allowed(s.session.May("OracleFromSystem")) {
+				return
+			}
 			s.ask(&prompt{label: "system", about: "a name or label, or a cluster such as C1; it is used in each abstraction that has it", submit: func(name string) {
 				s.fillOracle(func(ctx context.Context) (int, error) { return s.session.OracleFromSystem(ctx, sc, name) })
 			}}, "")

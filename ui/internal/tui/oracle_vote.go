@@ -30,6 +30,9 @@ func (a *app) vote(req action.VoteRequest, showRows bool) {
 
 // voteMenu shows the terms of a vote, and comes back after each is changed.
 func (a *app) voteMenu(req action.VoteRequest, cursor int) {
+	if !a.allowed(a.session.May("OracleByVote")) {
+		return
+	}
 	voters, rows := "all systems", "all"
 	if req.Among != "" {
 		voters = "the systems that pass " + req.Among

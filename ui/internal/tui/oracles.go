@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/show"
 )
 
 // maxTyped bounds an expectation that is offered for editing in a prompt, in bytes.
@@ -85,8 +87,12 @@ func (a *app) setExpectation(req action.ExpectRequest, seen *action.Seen, then f
 			then()
 			return
 		}
-		a.offer(conflict.Error(), binding{"t", "", "keep theirs", then},
-			binding{"m", "", "replace it with mine", func() { a.setExpectation(req, &conflict.Now, then) }})
+		mine := cmp.Or(req.Value, "nothing")
+		if len(req.Answers) > 0 {
+			mine = "the answer that I chose"
+		}
+		a.offer("Someone else has changed this cell since you looked", binding{"t", "", "keep theirs: " + conflict.Theirs, then},
+			binding{"m", "", "replace it with mine: " + a.pen.Cut(show.Start(mine, 40), 40), func() { a.setExpectation(req, &conflict.Now, then) }})
 	})
 }
 
@@ -112,6 +118,9 @@ func (s *matrixScreen) newOracle() {
 }
 
 func (a *app) askNewOracle(then func(name string)) {
+	if !a.allowed(a.session.May("NewOracle")) {
+		return
+	}
 	a.ask(&prompt{label: "name of the new oracle", about: "an empty column of expectations, which then gives the verdicts", submit: func(name string) {
 		a.change(func(ctx context.Context) error { return a.session.NewOracle(ctx, name) }, func() {
 			a.chooseOracle(name)

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -19,6 +20,8 @@ type others struct {
 	activity action.Activity
 	// behind is set while their changes are not on screen, and catchingUp while those are being read.
 	behind, catchingUp bool
+	// news is the last notice about them, which later news may replace.
+	news notice
 }
 
 // watchOthers sends the others' activity to the workbench until it ends.
@@ -41,10 +44,15 @@ func (a *app) watchOthers(send func(tea.Msg)) {
 }
 
 func (a *app) observe(now action.Activity, isNews bool) {
-	if c := now.Last; isNews && c != a.activity.Last && a.prompt == nil && a.notice.text == "" {
-		a.tell("%s", c.Author+": "+c.Action+map[bool]string{true: ": "}[c.Detail != ""]+c.Detail)
+	// News gives way to later news, and to the progress of a run that starts.
+	if a.notice == a.news && (now.Last != a.activity.Last || now.Job != nil && a.activity.Job == nil) {
+		a.notice = notice{}
 	}
-	a.behind, a.activity = a.behind || now.Changes != a.activity.Changes, now
+	if c := now.Last; isNews && c != a.activity.Last && a.prompt == nil && a.notice.text == "" {
+		a.tell("%s", strings.TrimSuffix(c.Author+": "+c.Action+": "+c.Detail, ": "))
+		a.news = a.notice
+	}
+	a.behind, a.activity = a.behind || isNews || now.Changes != a.activity.Changes, now
 }
 
 // catchUp reads the others' changes, but not under a menu, whose choices are about the rows that it was opened on.

@@ -227,6 +227,9 @@ func (s *pivotScreen) sort() {
 }
 
 func (s *pivotScreen) saveView() {
+	if !s.allowed(s.session.May("SaveView")) {
+		return
+	}
 	req := s.request
 	s.ask(&prompt{label: "name of the view", about: "it is kept in the cube; V lists the views", submit: func(name string) {
 		s.change(func(ctx context.Context) error { return s.session.SaveView(ctx, name, req) }, func() {

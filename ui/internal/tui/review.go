@@ -205,6 +205,9 @@ func (s *reviewScreen) acceptPicked(q *query.Question) {
 }
 
 func (s *reviewScreen) typeAnswer(q *query.Question) {
+	if !s.allowed(s.session.May("Expect")) {
+		return
+	}
 	s.ask(&prompt{label: "oracle " + s.oracle, inCell: true, about: expectationHint, submit: func(text string) {
 		if text == "" {
 			s.prompt = nil

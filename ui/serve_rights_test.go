@@ -1,0 +1,194 @@
+package ui_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// use is a command line, with the first guest who may give it, or nobody. before makes what it removes.
+type use struct{ least, args, before string }
+
+const nobody = ""
+
+var uses = map[string][]use{
+	"open":         {{least: viewer}},
+	"abstractions": {{least: viewer}},
+	"systems":      {{least: viewer}},
+	"clusters":     {{least: viewer}},
+	"matrix":       {{least: viewer, args: "-a gcd"}},
+	"tree":         {{least: viewer}},
+	"minimal":      {{least: viewer}},
+	"makeup":       {{least: viewer, args: "--by language"}},
+	"flaky":        {{least: viewer}},
+	"passk":        {{least: viewer, args: "-a gcd"}},
+	"stats":        {{least: viewer}},
+	"compare":      {{least: viewer, args: "-a gcd --between system --a euclid.py --b library.py --per test"}},
+	"diff":         {{least: viewer, args: "-a gcd C1 C2"}},
+	"report":       {{least: viewer, args: "-"}},
+	"export":       {{least: viewer, args: "-"}},
+	"sql":          {{least: viewer, args: "'FROM systems'"}},
+	"log":          {{least: viewer}},
+	"jobs":         {{least: viewer}},
+	"pivot":        {{least: viewer, args: "--rows system"}, {least: editor, args: "--rows system --save mine"}},
+	"views":        {{least: viewer}, {editor, "--remove old", "pivot --rows system --save old"}},
+
+	"note list":   {{least: viewer}},
+	"note set":    {{least: editor, args: "-a gcd --cluster C1 --label first"}},
+	"note remove": {{editor, "-a gcd --cluster C2", "note set -a gcd --cluster C2 --label second"}},
+
+	"oracle list":        {{least: viewer}},
+	"oracle review":      {{least: viewer}},
+	"oracle set":         {{least: editor, args: "mine -a gcd --test 'gcd(0, 0)' --value 0"}},
+	"oracle from-tests":  {{least: editor, args: "written"}},
+	"oracle from-system": {{least: editor, args: "copied -a gcd --system C1"}},
+	"oracle vote":        {{least: editor, args: "voted"}},
+	"oracle accept":      {{editor, "wide -a gcd --system C2", "oracle from-system wide -a gcd --system C1"}},
+	"oracle remove":      {{editor, "old", "oracle from-tests old"}},
+
+	"run":    {{least: runnerGuest, args: "-a gcd"}, {least: runnerGuest, args: "--dry-run"}},
+	"add":    {{least: runnerGuest, args: "-a slow 'slow(-1)'"}, {least: runnerGuest, args: "-a slow --system typed.py"}},
+	"remove": {{least: runnerGuest, args: "-a slow --test 'slow(0)'"}},
+
+	"import": {{}}, "eval": {{}}, "merge": {{}}, "attach": {{}}, "oracle import": {{}}, "oracle export": {{}},
+	"serve": {{}}, "worker": {{}}, "config": {{}}, "doctor": {{}}, "completion": {{args: "bash"}}, "man": {{}},
+}
+
+func TestEachRoleIsHeldToItsRights(t *testing.T) {
+	t.Parallel()
+	l := sharedLab(t)
+	l.makeKeys()
+	s := l.serve()
+	guests, help := []string{viewer, editor, runnerGuest}, s.does(viewer, "help")
+	for _, command := range l.helpedCommands() {
+		if uses[command] == nil {
+			t.Errorf("say in uses which role %s takes", command)
+			continue
+		}
+		if listed := strings.Contains(help, "\n  "+command+"  "); listed != (uses[command][0].least != nobody) {
+			t.Errorf("%s is in a guest's help: %t", command, listed)
+		}
+		for _, u := range uses[command] {
+			for rank, guest := range guests {
+				allowed, line := u.least != nobody && rank >= slices.Index(guests, u.least), command+" "+u.args
+				if u.before != "" {
+					s.does(runnerGuest, u.before)
+				}
+				got := s.outcomeOf(s.client(guest, line), "def slow(n): return n\n")
+				switch {
+				case !allowed:
+					s.wantRefusal(guest+": "+line, got, "not allowed")
+				case command == "open":
+					s.wantRefusal(guest+": "+line, got, "connect with ssh -t")
+				case got.status != 0:
+					t.Errorf("%s: %s: exit %d: %s", guest, line, got.status, got.stderr)
+				}
+				s.wantNoFolder(line, got)
+			}
+		}
+	}
+	if log := s.does(viewer, "log --format csv"); strings.Contains(log, viewer) || strings.Contains(log, "eddie,new") || !strings.Contains(log, "rune,new test") {
+		t.Errorf("the log is:\n%s", log)
+	}
+}
+
+func (s *served) wantNoFolder(what string, got outcome) {
+	s.Helper()
+	for _, path := range []string{s.dir, realPython()} {
+		if at := strings.Index(got.stdout+got.stderr, path); at >= 0 {
+			s.Errorf("%s names the server's %.200s", what, (got.stdout + got.stderr)[at:])
+		}
+	}
+}
+
+func (l *lab) wantAbsent(name string) {
+	l.Helper()
+	if _, err := os.Lstat(l.path(name)); err == nil {
+		l.Errorf("%s was made", name)
+	}
+}
+
+func TestAGuestDoesNotReachTheHost(t *testing.T) {
+	t.Parallel()
+	l := sharedLab(t)
+	l.makeKeys()
+	const private = "test,value\n\"gcd(0, 0)\",271828\n"
+	l.write("private.csv", private, "kept.csv", "test,value\n\"gcd(0, 0)\",0\n", "program", "#!/bin/sh\ntouch "+l.path("new.csv")+"\n")
+	l.must("chmod", "+x", l.path("program"))
+	l.run("oracle", "import", "c.srh", "kept", l.path("kept.csv"), "-a", "gcd")
+	l.env = append(l.env, "SRMLAB_NODE="+l.path("absent/node"))
+	s := l.serve()
+
+	s.wantRefusal("an unknown key", s.ssh("stranger", "systems"), "Permission denied (publickey).")
+	s.wantRefusal("a password", s.ssh(viewer, "systems", "-o", "PreferredAuthentications=password,keyboard-interactive,none"), "Permission denied (publickey).")
+
+	files := strings.NewReplacer("$old", l.path("private.csv"), "$new", l.path("new.csv"), "$program", l.path("program"), "$dir", l.dir)
+	for want, lines := range map[string][]string{
+		"a guest cannot use the server's": {
+			"import x.srh $old", "eval $old", "merge x.srh $old", "attach x.srh $old", "export $old", "export $new", "export $dir/lake --as lakehouse",
+			"report $new", "systems -o $old", "systems --output=$new", "sql 'SELECT 1' -o $new", "diff $old", "diff $dir/absent", "oracle import x mine $old",
+			"oracle export x expected $new", "open --theme $old", "open --theme private.toml", "diff C1 C2 --sources --theme $old", "run --python $program",
+			"run --no-sandbox", "run --timeout 1h", "run --jobs 64", "oracle from-tests mine --author owner", "config --init",
+		},
+		"and no file": {`sql "FROM '$old'"`, `sql "FROM read_text('$old')"`, `sql "FROM glob('$dir/*')"`},
+		"only reads":  {`sql "COPY (SELECT 1) TO '$old'"`, `sql "COPY (SELECT 1) TO '$new'"`, `sql "ATTACH '$new'"`, "sql 'DELETE FROM srm_oracle'"},
+		"unexpected":  {"$old", "compare $old --a test --b value", "systems $old", "cat $old", "sh"},
+		"not closed":  {"sql 'FROM systems"},
+	} {
+		for _, line := range lines {
+			got := s.ssh(runnerGuest, files.Replace(line))
+			if s.wantRefusal(line, got, want); strings.Contains(got.stdout+got.stderr, "271828") {
+				t.Errorf("%s shows the file", line)
+			}
+		}
+	}
+
+	// A runner's code is in the sandbox.
+	code := files.Replace("def gcd(a, b):\n    return open('$old').read() if a else open('$new', 'w').write('x')\n")
+	s.outcomeOf(s.client(runnerGuest, "add -a gcd --system reader.py"), code)
+	s.outcomeOf(s.client(runnerGuest, "add -a gcd --system other.js"), "function gcd(a, b) { return 1 }")
+	ran := s.ssh(runnerGuest, "run -a gcd")
+	s.wantText("the run", ran.stderr, "javascript systems are not run")
+	s.wantNoFolder("the run", ran)
+	if cells := s.does(viewer, "matrix -a gcd --system reader.py --format csv"); strings.Count(cells, ",exception,") != 3 {
+		t.Errorf("a runner's code gives:\n%s", cells)
+	}
+	var dump []string
+	for table := range strings.FieldsSeq(s.does(viewer, "sql 'SELECT table_name FROM duckdb_tables()' --format csv")) {
+		// The first is the heading. The others hold what the runner's code itself named.
+		if !slices.Contains([]string{"table_name", "srm_source", "srm_output", "srm_grid"}, table) {
+			dump = append(dump, fmt.Sprintf("SELECT t::VARCHAR FROM %s t", table))
+		}
+	}
+	s.wantNoFolder("a table", outcome{stdout: s.does(viewer, "sql --format csv '"+strings.Join(dump, " UNION ALL ")+"'")})
+
+	s.refusesOtherUsesOfSSH()
+	if l.wantAbsent("new.csv"); l.bytesOf("private.csv") != private {
+		t.Error("the file has changed")
+	}
+}
+
+func (s *served) refusesOtherUsesOfSSH() {
+	for _, args := range [][]string{
+		{"scp", "HOST:" + s.path("private.csv"), s.path("new.csv")}, {"scp", "-O", "HOST:" + s.path("private.csv"), s.path("new.csv")},
+		{"scp", "-O", s.path("keys"), "HOST:" + s.path("new.csv")}, {"sftp", "HOST:" + s.path("private.csv"), s.path("new.csv")},
+	} {
+		s.wantRefusal(fmt.Sprint(args), s.outcomeOf(exec.Command(args[0], append(s.options(runnerGuest), args[1:]...)...), ""), "")
+	}
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		s.Fatal(err)
+	}
+	defer listener.Close()
+	s.wantRefusal("forwarding", s.ssh(runnerGuest, "", "-W", listener.Addr().String()), "stdio forwarding failed")
+	s.wantRefusal("remote forwarding", s.ssh(runnerGuest, "jobs", "-o", "ExitOnForwardFailure=yes", "-R", "127.0.0.1:0:"+listener.Addr().String()), "forwarding failed")
+	_ = listener.SetDeadline(time.Now().Add(20 * time.Millisecond))
+	if _, err := listener.Accept(); err == nil {
+		s.Error("a guest reached the listener")
+	}
+}
