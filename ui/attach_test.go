@@ -68,7 +68,9 @@ func TestAWorkbenchAttachesAndTakesOver(t *testing.T) {
 	second.write("edit.sh", `printf 'name it: ' >/dev/tty; read -r n </dev/tty; echo "def gcd(a, b): return $n" >"$1"`)
 	term := second.workbench(80, 24, heldCube).sees("2 abstractions").press("Enter").sees("› gcd")
 	term.tmux("resize-window", "-x", "150", "-y", "40")
-	pollUntil(l, "a frame of the new size", func() bool { return strings.Contains(strings.Split(term.tmux("capture-pane", "-p"), "\n")[39], "? help") })
+	pollUntil(l, "a frame of the new size", func() bool {
+		return strings.Contains(strings.Split(term.tmux("capture-pane", "-p"), "\n")[39], "? help")
+	})
 	term.press("A", "e").sees("name it:").press("31337", "Enter").sees("typed.py", "executed 3 cells", "31337")
 	l.elsewhere().workbench(80, 24, heldCube).sees("2 abstractions").press("q").sees("exit 0")
 
