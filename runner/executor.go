@@ -38,6 +38,7 @@ type executor struct {
 	mutex sync.Mutex
 	// runtimes are looked for again after a rest, since a worker outlives upgrades.
 	runtimes map[string]driver.Runtime
+	started  time.Time
 	idle     []bench
 }
 
@@ -53,7 +54,7 @@ func (m Machine) Executor(ctx context.Context) (_ wire.Executor, warnings []stri
 	if !hostName.MatchString(m.Name) {
 		return nil, nil, fmt.Errorf("%q cannot name a worker; use up to 64 letters, digits, dots and dashes", m.Name)
 	}
-	e := &executor{Machine: m, runtimes: map[string]driver.Runtime{}}
+	e := &executor{Machine: m, runtimes: map[string]driver.Runtime{}, started: time.Now()}
 	e.offer = wire.Offer{Name: m.Name, Jobs: cmp.Or(m.Jobs, runtime.GOMAXPROCS(0)), Runtimes: map[string]wire.Runtime{}}
 	if e.box, err = confinement(m.NoSandbox); err != nil {
 		return nil, nil, err
@@ -73,6 +74,7 @@ func (m Machine) Executor(ctx context.Context) (_ wire.Executor, warnings []stri
 	searches.Wait()
 	for i, language := range languages {
 		if faults[i] == nil {
+			e.runtimes[language] = found[i]
 			e.offer.Runtimes[language] = wire.Runtime{Version: found[i].Version, Batch: found[i].Batch}
 		} else if len(m.Languages) > 0 || m.Commands[language] != "" {
 			warnings = append(warnings, fmt.Sprintf("%s systems are not run on this machine: %v", language, faults[i]))
@@ -165,5 +167,8 @@ func (e *executor) Rest() {
 		b.close()
 	}
 	e.idle = nil
-	clear(e.runtimes)
+	// What was found a moment ago spares the first run a second search.
+	if time.Since(e.started) > 10*time.Second {
+		clear(e.runtimes)
+	}
 }
