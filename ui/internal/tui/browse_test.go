@@ -214,8 +214,9 @@ func TestRandomKeys(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("SRMLAB_PYTHON", "none")
 	keys := strings.Fields(`enter enter enter enter esc esc tab space up down down down left right right right pgdown home end delete
-		= = e o a A d c p r R O v & * s ! T ] [ E x / n N g G u u ctrl+r ctrl+t ctrl+s ? m . , f t 1 2 4 漢 gcd(1,2)`)
-	for seed := range int64(6) {
+		= = e o a A d c p r R O v & * s ! T ] [ E x / n N g G u u ctrl+r ctrl+t ctrl+s ? m . , f t 1 2 4 漢 gcd(1,2)
+		w i L W X ~ % : y Y V S C H b J +`)
+	for seed := range int64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := rand.New(rand.NewSource(seed))
 			u := onSamples(t, 80, 24)
