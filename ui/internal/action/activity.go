@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"srmlab/cube"
@@ -15,6 +16,8 @@ type Activity struct {
 	Last    cube.Change
 	// Job is the one that is running, if it is theirs.
 	Job *Job
+	// Visitors counts the sessions that were admitted and have not ended.
+	Visitors int
 
 	turn int
 }
@@ -23,13 +26,14 @@ type Activity struct {
 type board struct {
 	sync.Mutex
 	// turn rises with anything new, and news is then closed.
-	turn    int
-	news    chan struct{}
-	changes int
-	last    cube.Change
-	lastBy  *Session
-	jobs    []*job
-	lastJob int
+	turn     int
+	news     chan struct{}
+	changes  int
+	last     cube.Change
+	lastBy   *Session
+	jobs     []*job
+	lastJob  int
+	visitors atomic.Int32
 }
 
 // post changes the board and wakes those who watch it.
@@ -77,7 +81,7 @@ func (s *Session) announce(logged cube.Change) {
 func (s *Session) Watch(ctx context.Context, seen Activity) (now Activity, err error) {
 	err = s.board.await(ctx, func() bool {
 		b := &s.board
-		if now = (Activity{Changes: b.changes - s.own, Last: seen.Last, turn: b.turn}); b.lastBy != s {
+		if now = (Activity{Changes: b.changes - s.own, Last: seen.Last, Visitors: int(b.visitors.Load()), turn: b.turn}); b.lastBy != s {
 			now.Last = b.last
 		}
 		if len(b.jobs) > 0 && b.jobs[0].session != s {

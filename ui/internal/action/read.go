@@ -13,12 +13,14 @@ import (
 )
 
 // Matrices reads the abstractions in a scope.
-func (s *Session) Matrices(ctx context.Context, sc Scope) (all []*query.Matrix, err error) {
-	err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
-		all, err = s.matrices(tx, sc)
-		return err
+func (s *Session) Matrices(ctx context.Context, sc Scope) ([]*query.Matrix, error) {
+	return s.line.share(ctx, fmt.Sprintf("%q", sc.Flags()), func() (all []*query.Matrix, err error) {
+		err = s.cube.View(ctx, func(tx *cube.Tx) (err error) {
+			all, err = s.matrices(tx, sc)
+			return err
+		})
+		return all, err
 	})
-	return all, err
 }
 
 // Matrix reads the one abstraction that a scope selects.

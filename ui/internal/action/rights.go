@@ -131,6 +131,8 @@ type callerKey struct{}
 
 // Admit returns another caller's session on the same cube, with its own undo, and the context for its requests.
 func (s *Session) Admit(ctx context.Context, caller Caller) (context.Context, *Session) {
+	s.board.visitors.Add(1)
+	context.AfterFunc(ctx, func() { s.board.visitors.Add(-1) })
 	return context.WithValue(ctx, callerKey{}, caller), &Session{store: s.store, Caller: caller, admitted: true}
 }
 

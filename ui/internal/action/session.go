@@ -41,6 +41,7 @@ type store struct {
 	// sources are the files that it was opened on.
 	sources      []string
 	cache        cache
+	line         readLine
 	board        board
 	guestOptions runner.Options
 	// ran is set by a change that cannot be undone.
@@ -48,7 +49,7 @@ type store struct {
 }
 
 func newSession(c *cube.Cube, sources ...string) *Session {
-	return &Session{store: &store{cube: c, sources: sources}}
+	return &Session{store: &store{cube: c, sources: sources, line: readLine{turn: make(chan struct{}, 1)}}}
 }
 
 // Access says what a session may do to a cube's file.

@@ -13,7 +13,8 @@ import (
 )
 
 // watchPace is the least time between two looks at what others have done.
-const watchPace = 200 * time.Millisecond
+// It grows with their number, so that a crowd costs the server no more than a few do.
+const watchPace, visitorPace = 200 * time.Millisecond, 50 * time.Millisecond
 
 // others is what the other sessions on the cube are doing.
 type others struct {
@@ -39,7 +40,7 @@ func (a *app) watchOthers(send func(tea.Msg)) {
 		}
 		seen := now
 		send(reply(func() { a.observe(seen, !first) }))
-		time.Sleep(watchPace)
+		time.Sleep(max(watchPace, time.Duration(now.Visitors)*visitorPace))
 	}
 }
 
