@@ -293,8 +293,8 @@ func TestVerdictsAgreeWithMultiPLE(t *testing.T) {
 		set, runtime string
 		every        int // of the problems that have verdicts
 	}{
-		{"codegen-350m-py", "python3", 16}, {"qwen-7b-js", "node", 5},
-		{"qwen-7b-java", "javac", 10}, {"codellama-7b-java", "javac", 2}, {"incoder-6b-java", "javac", 1},
+		{"codegen-350m-py", "python3", 48}, {"qwen-7b-js", "node", 10},
+		{"qwen-7b-java", "javac", 16}, {"codellama-7b-java", "javac", 5}, {"incoder-6b-java", "javac", 1},
 	} {
 		t.Run(c.set, func(t *testing.T) {
 			needProgram(t, c.runtime)

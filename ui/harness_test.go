@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 
 var build = sync.OnceValues(func() (string, error) {
 	path := filepath.Join(binaryFolder, "srmlab")
-	cmd := exec.Command("go", "build", "-o", path, "srmlab")
+	cmd := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "srmlab")
 	cmd.Env = ownEnvironment
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, out)
