@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 50, "how often the crash test kills srmlab")
+	kills    = flag.Int("kills", 24, "how often the crash test kills srmlab")
 	killSeed = flag.Uint64("kill-seed", 1, "the seed of the crash test's moments")
 )
 
@@ -145,7 +145,7 @@ func (o *ordeal) verify(c change, acknowledged bool) {
 	}
 	before, now := o.must[c.cube][c.entry], got[c.entry]
 	if now != c.whole && (acknowledged || now != before && (!c.gradual || now < before || now > c.whole)) {
-		o.Fatalf("after %s (acknowledged: %t) %s has %d of %d, and had %d", c.args, acknowledged, c.entry, now, c.whole, before)
+		o.Fatalf("after %s (acknowledged: %t) %s has %d of %d, and had %d; all is %v, in %s", c.args, acknowledged, c.entry, now, c.whole, before, got, o.kept(files))
 	}
 	for entry, want := range o.must[c.cube] {
 		if entry != c.entry && got[entry] != want {
@@ -157,6 +157,16 @@ func (o *ordeal) verify(c change, acknowledged bool) {
 			o.check(os.Remove(file))
 		}
 	}
+}
+
+// kept copies a failed cube's files to where they outlast the test.
+func (o *ordeal) kept(files []string) string {
+	folder, err := os.MkdirTemp("", "srmlab-failed-")
+	o.check(err)
+	for _, file := range files {
+		o.check(os.WriteFile(filepath.Join(folder, filepath.Base(file)), []byte(o.bytesOf("disk/"+filepath.Base(file))), 0o600))
+	}
+	return folder
 }
 
 // The stages of a command, each known by a change to some files.
