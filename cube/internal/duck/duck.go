@@ -32,6 +32,12 @@ type DB struct {
 
 // Open attaches the database at path, creating it if need be.
 func Open(ctx context.Context, path string, readOnly bool) (*DB, error) {
+	if path != Memory {
+		// A reader may lack the right to write.
+		if err := trimLog(path); err != nil && !readOnly {
+			return nil, err
+		}
+	}
 	db, err := start(url.Values{})
 	if err != nil {
 		return nil, err
