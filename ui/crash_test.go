@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 50, "how often the crash test kills srmlab")
+	kills    = flag.Int("kills", 24, "how often the crash test kills srmlab")
 	killSeed = flag.Uint64("kill-seed", 1, "the seed of the crash test's moments")
 )
 

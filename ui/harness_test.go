@@ -3,6 +3,7 @@ package ui_test
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -63,6 +64,16 @@ func unavailable(t testing.TB, what string) {
 		t.Fatalf("CI needs %s", what)
 	}
 	t.Skipf("this test needs %s", what)
+}
+
+var long = flag.Bool("long", false, "also run the slowest tests, and every case of the others")
+
+// onlyIfLong keeps a slow test out of the usual run, which must stay well within go test's ten minutes.
+func onlyIfLong(t testing.TB) {
+	t.Helper()
+	if !*long {
+		t.Skip("this test is slow; -long runs it")
+	}
 }
 
 func needProgram(t testing.TB, name string) {

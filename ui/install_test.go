@@ -53,6 +53,7 @@ func wantIn(t *testing.T, what, text string, wants ...string) {
 }
 
 func TestARelease(t *testing.T) {
+	onlyIfLong(t)
 	t.Parallel()
 	needProgram(t, "dpkg-shlibdeps")
 	l := newLab(t)

@@ -100,6 +100,10 @@ func TestPublishedFiguresSurviveExportAndImport(t *testing.T) {
 			t.Parallel()
 			l, file := newLab(t), shared(t, "lasso/"+name)
 			want.check(l, file)
+			// These two have the older layout, and measurements and mutants.
+			if !*long && name != "quickstart_base64.csv" && name != "BOUNDED_QUEUE_MUTATION.parquet" {
+				return
+			}
 			l.run("import", "first.srh", file)
 			for _, out := range []string{"out.parquet", "out.csv"} {
 				l.run("export", "first.srh", out)
@@ -113,6 +117,7 @@ func TestPublishedFiguresSurviveExportAndImport(t *testing.T) {
 }
 
 func TestAFolderOfExportsImportsOnce(t *testing.T) {
+	onlyIfLong(t)
 	t.Parallel()
 	l, folder := newLab(t), shared(t, "lasso")
 	_, warnings := l.run("import", "all.srh", folder)
