@@ -97,6 +97,7 @@ func TestCompletionFollowsTheCommandLine(t *testing.T) {
 }
 
 func TestTabInRealShells(t *testing.T) {
+	onlyIfLong(t)
 	t.Parallel()
 	for shell, start := range map[string][2]string{
 		"bash": {"bash --norc --noprofile", "source <(srmlab completion bash)"},

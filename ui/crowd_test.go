@@ -183,6 +183,7 @@ func (c *crowd) browse(all []*browser, rounds int, pause time.Duration, inMatrix
 
 // The server is in this process, where the race detector sees it.
 func TestFiftyGuestsBrowseDuringARun(t *testing.T) {
+	onlyIfLong(t)
 	t.Parallel()
 	c := newCrowd(t, 4, 20)
 	log, err := os.Create(c.path("server.log"))

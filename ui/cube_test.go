@@ -168,6 +168,7 @@ func TestAFileThatIsNoUsableCubeIsExplainedAndLeftAlone(t *testing.T) {
 }
 
 func TestDamageInTheMiddleIsNeverReadAsData(t *testing.T) {
+	onlyIfLong(t)
 	t.Parallel()
 	l := labWithCube(t)
 	good := l.bytesOf("c.srh")
