@@ -45,9 +45,6 @@ func (a *Agreement) Add(b Agreement) {
 	*a = Agreement{a.Compared + b.Compared, a.Differing + b.Differing, a.Verdicts + b.Verdicts, a.Mismatches + b.Mismatches}
 }
 
-// Findings counts all that differs.
-func (a Agreement) Findings() int { return a.Differing + a.Verdicts + a.Mismatches }
-
 var nowhere = [2]int{-1, -1}
 
 type replication struct {
