@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/keys.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/keys.md")
 
 func TestTheKeyReferenceMatchesTheBindings(t *testing.T) {
 	u := onSamples(t, 80, 24)
@@ -57,11 +57,11 @@ func TestTheKeyReferenceMatchesTheBindings(t *testing.T) {
 	keys("Report of generated tests", (&generatedReport{}).reportKeys())
 	section("Signs", "Sign", legend, func(sign string) string { return sign })
 
-	const path = "../../../docs/keys.md"
+	const path = "../../../docs/reference/keys.md"
 	if *update {
 		write(t, path, page.String())
 	}
 	if stored, _ := os.ReadFile(path); string(stored) != page.String() {
-		t.Error("docs/keys.md is out of date; run: go test ./ui/internal/tui -update")
+		t.Error("docs/reference/keys.md is out of date; run: go test ./ui/internal/tui -update")
 	}
 }
