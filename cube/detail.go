@@ -1,6 +1,8 @@
 package cube
 
 import (
+	"strings"
+
 	"encoding/json"
 
 	"srmlab/cube/internal/duck"
@@ -94,8 +96,8 @@ type Identity struct {
 }
 
 // Known returns the results of every cell, stale ones too, that was ever
-// executed with the source of one of the given systems.
-func (tx *Tx) Known(systems []ID) map[Identity][]Result {
+// executed with a source of one of the given digests.
+func (tx *Tx) Known(digests []string) map[Identity][]Result {
 	known := map[Identity][]Result{}
 	setups := tx.setups()
 	var id Identity
@@ -105,7 +107,7 @@ func (tx *Tx) Known(systems []ID) map[Identity][]Result {
 	tx.sql.Each("SELECT s.digest, t.digest, repetition, step, setup, "+resultColumns+`
 		FROM srm_observation o JOIN srm_output v ON v.id = o.output
 		JOIN srm_system s ON s.id = o.system JOIN srm_test t ON t.id = o.test
-		WHERE s.digest IN (SELECT digest FROM srm_system WHERE `+duck.In("id", systems)+")", nil,
+		WHERE s.digest IN (SELECT unnest(string_split(?, ' ')))`, []any{strings.Join(digests, " ")},
 		append([]any{&id.System, &id.Test, &id.Repetition, &row, &setup}, r.resultFields()...), func() {
 			id.Setup = setups[setup]
 			known[id] = placed(known[id], row, r)

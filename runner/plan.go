@@ -68,7 +68,11 @@ func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) 
 		p.addSlice(s)
 	}
 	if len(p.units) > 0 {
-		sources, known := tx.Sources(p.systems...), tx.Known(p.systems)
+		digests := make([]string, len(p.units))
+		for i, u := range p.units {
+			digests[i] = u.digest
+		}
+		sources, known := tx.Sources(p.systems...), ledgerOf(ctx).known(ctx, tx, digests)
 		var origins map[cube.Identity]cube.Setup
 		if options.Remote != nil {
 			known, origins = anyRuntime(known, snap.Setups)
@@ -111,7 +115,7 @@ func (p *planner) runtime(language string) *driver.Runtime {
 		p.commands[language] = command(p.tx, p.Options, language)
 		if p.Remote != nil && slices.Contains(driverNames(), language) {
 			runtime = &driver.Runtime{} // whichever a worker has
-		} else if found, err := p.Bench.find(p.ctx, language, p.commands[language]); err == nil {
+		} else if found, err := p.find(language); err == nil {
 			if runtime = &found; p.Commands[language] != "" {
 				p.settings[commandSetting(p.Options, language)] = found.Path
 			}
@@ -121,6 +125,12 @@ func (p *planner) runtime(language string) *driver.Runtime {
 		p.runtimes[language] = runtime
 	}
 	return runtime
+}
+
+func (p *planner) find(language string) (driver.Runtime, error) {
+	found, err := p.Bench.find(p.ctx, language, p.commands[language])
+	ledgerOf(p.ctx).chose(RuntimeChoice{language, p.commands[language], found.Version, driver.Revision})
+	return found, err
 }
 
 func timeLimit(tx *cube.Tx, options Options) time.Duration {

@@ -66,9 +66,9 @@ func (f file) fault(err error) error {
 	return fmt.Errorf("%s: %w", f.shown, err)
 }
 
-// isHidden also holds for the lock files of office programs, and the backups of editors.
+// isHidden also holds for the lock files of office programs, the backups of editors, and a script's results.
 func isHidden(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__pycache__" ||
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || name == "__pycache__" || strings.HasSuffix(name, ".study") ||
 		strings.HasSuffix(name, "~") || strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
 }
 

@@ -25,13 +25,18 @@ type modelCommands struct {
 
 // endpointFlags say which language model to ask, and how. They are shared with the workbench and the server.
 type endpointFlags struct {
+	serverFlags
+	Model       string   `group:"Model" host:"" env:"SRMLAB_MODEL" placeholder:"NAME" help:"The model, by the server's name for it."`
+	Temperature *float64 `group:"Model" placeholder:"T" help:"From 0 to 2. By default the server's."`
+	MaxTokens   int      `group:"Model" host:"" placeholder:"N" help:"The longest reply. By default the server's."`
+}
+
+// serverFlags say how to reach a model, and do not decide what it answers.
+type serverFlags struct {
 	Endpoint string `group:"Model" host:"" secret:"" env:"SRMLAB_ENDPOINT" placeholder:"URL" help:"An OpenAI-compatible server, such as http://localhost:11434/v1. There is no default."`
-	Model    string `group:"Model" host:"" env:"SRMLAB_MODEL" placeholder:"NAME" help:"The model, by the server's name for it."`
 	// The flag is there for its variable, since other users can see a command line.
 	APIKey         string   `hidden:"" host:"" secret:"" name:"api-key" env:"SRMLAB_API_KEY" placeholder:"TEXT" help:"The endpoint's key."`
 	APIKeyFile     string   `group:"Model" host:"" file:"" name:"api-key-file" placeholder:"FILE" help:"A file that holds the endpoint's key, in place of SRMLAB_API_KEY."`
-	Temperature    *float64 `group:"Model" placeholder:"T" help:"From 0 to 2. By default the server's."`
-	MaxTokens      int      `group:"Model" host:"" placeholder:"N" help:"The longest reply. By default the server's."`
 	RequestTimeout duration `group:"Model" host:"" placeholder:"D" help:"How long to wait for one reply. By default 5m."`
 	Retries        int      `group:"Model" host:"" default:"3" placeholder:"N" help:"Further attempts after a time-out, a 429 or a 5xx (${default})."`
 }

@@ -35,9 +35,14 @@ func (d *duration) UnmarshalText(text []byte) error {
 
 // executionFlags are shared with the workbench.
 type executionFlags struct {
-	Timeout   duration `host:"" placeholder:"D" help:"CPU time for each sheet. By default what the cube last ran with, or 1s."`
-	Jobs      int      `host:"" placeholder:"N" help:"Sheets to run at once. By default one for each core."`
-	NoSandbox bool     `host:"" help:"Run the systems unconfined, with access to your files and network."`
+	Timeout duration `host:"" placeholder:"D" help:"CPU time for each sheet. By default what the cube last ran with, or 1s."`
+	machineFlags
+}
+
+// machineFlags are shared with study, whose script sets the time limit.
+type machineFlags struct {
+	Jobs      int  `host:"" placeholder:"N" help:"Sheets to run at once. By default one for each core."`
+	NoSandbox bool `host:"" help:"Run the systems unconfined, with access to your files and network."`
 }
 
 func (f executionFlags) options() (runner.Options, error) {
@@ -47,14 +52,23 @@ func (f executionFlags) options() (runner.Options, error) {
 	return runner.Options{Timeout: time.Duration(f.Timeout), Jobs: f.Jobs, NoSandbox: f.NoSandbox}, nil
 }
 
+// programFlags name the runtimes.
+type programFlags struct {
+	Python string `host:"" placeholder:"PROGRAM" help:"The Python interpreter. The cube remembers each runtime for the environment."`
+	Java   string `host:"" placeholder:"PROGRAM" help:"The java program of a JDK."`
+	Node   string `host:"" placeholder:"PROGRAM" help:"The Node.js program."`
+	Go     string `host:"" placeholder:"PROGRAM" help:"The go program."`
+}
+
+func (f programFlags) commands() map[string]string {
+	return map[string]string{"python": f.Python, "java": f.Java, "javascript": f.Node, "go": f.Go}
+}
+
 // runFlags are shared with eval.
 type runFlags struct {
 	Environment string `placeholder:"NAME" help:"Keep the results under this name, beside those of other runtimes."`
-	Python      string `host:"" placeholder:"PROGRAM" help:"The Python interpreter. The cube remembers each runtime for the environment."`
-	Java        string `host:"" placeholder:"PROGRAM" help:"The java program of a JDK."`
-	Node        string `host:"" placeholder:"PROGRAM" help:"The Node.js program."`
-	Go          string `host:"" placeholder:"PROGRAM" help:"The go program."`
-	Repetitions int    `placeholder:"N" default:"1" help:"Fill repetitions 1 to N (${default})."`
+	programFlags
+	Repetitions int `placeholder:"N" default:"1" help:"Fill repetitions 1 to N (${default})."`
 	executionFlags
 	remoteFlags
 	Complete bool `help:"Also run the cells that come after a system's third timeout."`
@@ -66,7 +80,7 @@ func (c runFlags) request() (action.RunRequest, error) {
 		err = usageError{fmt.Errorf("--repetitions must be from 1 to %d", maxRepetitions)}
 	}
 	options.Repetitions, options.Complete, options.Environment = c.Repetitions, c.Complete, c.Environment
-	options.Commands = map[string]string{"python": c.Python, "java": c.Java, "javascript": c.Node, "go": c.Go}
+	options.Commands = c.commands()
 	if err == nil {
 		options.Remote, err = c.coordinator()
 	}

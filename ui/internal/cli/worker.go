@@ -119,7 +119,7 @@ type workerCommand struct {
 }
 
 func (c workerCommand) Run(e *env) error {
-	if _, err := (executionFlags{Jobs: c.Jobs}).options(); err != nil {
+	if _, err := (executionFlags{machineFlags: machineFlags{Jobs: c.Jobs}}).options(); err != nil {
 		return err
 	}
 	access, err := c.access()
