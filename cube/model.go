@@ -120,6 +120,15 @@ type Test struct {
 	Sheet sheet.Sheet
 }
 
+// SheetsOf returns the sheet of each test.
+func SheetsOf(tests []Test) []sheet.Sheet {
+	sheets := make([]sheet.Sheet, len(tests))
+	for i, t := range tests {
+		sheets[i] = t.Sheet
+	}
+	return sheets
+}
+
 // System is one version of a named implementation.
 type System struct {
 	ID     ID
@@ -174,6 +183,17 @@ type Result struct {
 	PeakKB  int64         `json:"peak_kb,omitempty"`
 	// Littered is set on the last row of a sheet that left a thread, a file or a setting in a JVM, which is dear to replace. It is not stored.
 	Littered bool `json:"littered,omitempty"`
+}
+
+// Finished reports whether a sheet ran to its end.
+func Finished(rows []Result) bool { return len(rows) > 0 && rows[len(rows)-1].Finished() }
+
+// Took returns the time of all rows.
+func Took(rows []Result) (total time.Duration) {
+	for _, row := range rows {
+		total += row.Time
+	}
+	return total
 }
 
 // Execution is a filled cell, with a result for each row.

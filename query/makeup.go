@@ -3,6 +3,8 @@ package query
 import (
 	"cmp"
 	"slices"
+
+	"srmlab/cube"
 )
 
 // Part is the systems of one cluster that have the same member of a dimension.
@@ -53,7 +55,9 @@ func Traits(matrices []*Matrix) (traits []Dimension) {
 		}
 	}
 	// LASSO's identifiers say the least.
-	add(slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == "systemid" || tag == "adapterid" || tag == "variantid" })...)
+	add(slices.DeleteFunc(slices.Clone(tags), func(tag string) bool {
+		return tag == cube.SystemIDTag || tag == cube.AdapterTag || tag == cube.VariantTag
+	})...)
 	add(string(ByLanguage), string(ByOrigin), string(ByVerdict))
 	add(tags...)
 	add(string(ByClone1), string(ByClone2))

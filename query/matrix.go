@@ -8,6 +8,7 @@ package query
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -62,7 +63,7 @@ type Row struct {
 
 // Creates reports whether the row only makes an instance.
 func (r Row) Creates() bool {
-	return len(r.Call) > len(sheet.Create) && r.Call[:len(sheet.Create)+1] == sheet.Create+" "
+	return strings.HasPrefix(r.Call, sheet.Create+" ")
 }
 
 // The outputs that are derived rather than stored. Each is its own class.
@@ -70,14 +71,6 @@ const (
 	missing = cube.NotRun
 	skipped = cube.LeftOut
 )
-
-// Matrices returns the first repetition of each abstraction in the snapshot.
-func Matrices(snap *cube.Snapshot) (all []*Matrix) {
-	for _, s := range snap.Slices {
-		all = append(all, New(snap.Grid(s)).Annotated(snap.Oracles, s.Expectations, nil))
-	}
-	return all
-}
 
 // New returns the first repetition of a grid, which it takes over, under the
 // default equality and without oracles.

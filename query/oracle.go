@@ -61,7 +61,7 @@ func (m *Matrix) Annotated(oracles []string, cells []cube.Expectation, notes []c
 	for i, t := range m.Tests {
 		tests[t.ID] = i
 	}
-	first, reference := m.InRepetition(1), slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
+	first, reference := m.InRepetition(1), m.reference()
 	for i, e := range cells {
 		test, ok := tests[e.Test]
 		if !ok || m.Rows[m.firstRow[test]+e.Row-1].Ignored {
@@ -81,6 +81,11 @@ func (m *Matrix) Annotated(oracles []string, cells []cube.Expectation, notes []c
 		m.expect(other.Oracle(e.Oracle), row, expected)
 	}
 	return &other
+}
+
+// reference returns the reference system, or -1.
+func (m *Matrix) reference() int {
+	return slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
 }
 
 func (m *Matrix) reannotated() *Matrix {
@@ -225,7 +230,7 @@ func (v Verdict) and(other Verdict) Verdict {
 // is nothing to expect: a timeout, a crash, a missing cell or a new instance.
 func (m *Matrix) Answer(row, system int) *value.Output {
 	o := m.Output(row, system)
-	if o.Outcome != value.Exception && (o.Outcome != value.Returned || o.Text == value.Instance) {
+	if !o.Finished() || o.Outcome == value.Returned && o.Text == value.Instance {
 		return nil
 	}
 	return &o

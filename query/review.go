@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"srmlab/cube"
-	"srmlab/cube/value"
 )
 
 // Dispute is a row without an expectation on which systems disagree.
@@ -109,13 +106,13 @@ func (d Dispute) Question(oracle string) Question {
 		p := &q.Answers[places[c.class]]
 		p.Undecided, p.System = c.Votes, c.System
 	}
-	if reference := slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference }); reference >= 0 {
+	if reference := m.reference(); reference >= 0 {
 		o, class := m.Output(d.Row, reference), m.class(d.Row, reference)
 		if at, given := places[class]; given {
 			q.Answers[at].Reference = true
-		} else if o.Outcome == value.Returned || o.Outcome == value.Exception {
+		} else if o.Finished() {
 			places[class] = len(q.Answers)
-			q.Answers = append(q.Answers, Proposal{Candidate: Candidate{Output: m.Expectable(o), System: reference}, Reference: true})
+			q.Answers = append(q.Answers, Proposal{Candidate: Candidate{Output: m.Rule.Expectable(o), System: reference}, Reference: true})
 		}
 	}
 	for _, c := range m.Clusters {

@@ -51,15 +51,6 @@ func (m *Matrix) samplesWhere(keep func(system int) bool) (systems []int) {
 	return systems
 }
 
-// Expectable returns an output as the matrix's rule would have it expected:
-// an exception without its message, unless messages count.
-func (m *Matrix) Expectable(o value.Output) value.Output {
-	if o.Outcome == value.Exception && m.Rule.Exceptions != value.ByMessage {
-		o.Text = o.ExceptionType()
-	}
-	return o
-}
-
 // Poll counts the answers of some systems, row by row. It is for one goroutine.
 type Poll struct {
 	m       *Matrix
@@ -105,7 +96,7 @@ func (p *Poll) Ballot(row int) (b Ballot) {
 			b.Failed += n
 		case value.Returned, value.Exception:
 			if p.places[class] == 0 {
-				b.Candidates = append(b.Candidates, Candidate{Output: m.Expectable(m.outputs[s.cell]), System: s.system, class: class})
+				b.Candidates = append(b.Candidates, Candidate{Output: m.Rule.Expectable(m.outputs[s.cell]), System: s.system, class: class})
 				p.places[class] = int32(len(b.Candidates))
 			}
 			b.Candidates[p.places[class]-1].Votes += n

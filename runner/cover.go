@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"srmlab/cube"
-	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/library"
 )
@@ -140,11 +139,7 @@ func (p *coverPass) measure(ctx context.Context, g *coverGroup) error {
 		p.summary.warn("the coverage of %s systems is not measured: %v", g.language, err)
 		return ctx.Err()
 	}
-	sheets := make([]sheet.Sheet, len(g.slice.Tests))
-	for i, t := range g.slice.Tests {
-		sheets[i] = t.Sheet
-	}
-	suite, err := NewSuite(ctx, options, g.language, sheets)
+	suite, err := NewSuite(ctx, options, g.language, cube.SheetsOf(g.slice.Tests))
 	if err != nil {
 		return err
 	}

@@ -85,7 +85,7 @@ func outputs(t testing.TB, c *cube.Cube) map[string]string {
 	err := c.View(t.Context(), func(tx *cube.Tx) error {
 		snap, err := tx.Read(cube.Selection{})
 		if err == nil {
-			m = query.Matrices(snap)[0]
+			m = query.New(snap.Grid(snap.Slices[0]))
 		}
 		return err
 	})

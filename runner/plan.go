@@ -172,8 +172,8 @@ func statesOf(snap *cube.Snapshot, s *cube.Slice) map[cellKey]state {
 	for _, o := range s.Observations {
 		key := cellKey{o.Test, o.System, o.Repetition}
 		now := state{o.Setup, states[key].ending}
-		if outcome := snap.Outputs[o.Output].Outcome; outcome != value.Returned && outcome != value.Exception {
-			now.ending = outcome
+		if output := snap.Outputs[o.Output]; !output.Finished() {
+			now.ending = output.Outcome
 		}
 		states[key] = now
 	}

@@ -77,10 +77,7 @@ func (o Options) Subjects(tx *cube.Tx, abstraction cube.ID) (all []Subject, err 
 }
 
 // Finished reports whether a test ran to its end.
-func (s Subject) Finished(test int) bool {
-	rows := s.Results[test]
-	return len(rows) > 0 && (rows[len(rows)-1].Outcome == value.Returned || rows[len(rows)-1].Outcome == value.Exception)
-}
+func (s Subject) Finished(test int) bool { return cube.Finished(s.Results[test]) }
 
 // MayReach reports whether a test may run any line from one to another. Line 0 is anywhere.
 func (s Subject) MayReach(test, from, to int) bool {
@@ -95,11 +92,7 @@ func (s Subject) Limit() time.Duration {
 		most *= referenceAllowance
 	}
 	for test, rows := range s.Results {
-		var took time.Duration
-		for _, row := range rows {
-			took += row.Time
-		}
-		for s.Finished(test) && limit < slowdown*took {
+		for s.Finished(test) && limit < slowdown*cube.Took(rows) {
 			limit *= 2
 		}
 	}

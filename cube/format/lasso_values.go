@@ -72,7 +72,7 @@ const instancePrefix = "$CUT@"
 func encodeLasso(o value.Output) lassoValue {
 	var text string
 	switch {
-	case o.Outcome != value.Returned && o.Outcome != value.Exception:
+	case !o.Finished():
 		text = "$EXCEPTION@" + string(o.Outcome) + "@" + cmp.Or(o.Text, "null")
 	case o.Outcome == value.Exception:
 		kind, message, _ := strings.Cut(o.Text, ": ")

@@ -179,7 +179,7 @@ func (r *writtenReader) operation(name string) (sheet.Operation, bool) {
 	ops := r.operations()
 	at := slices.IndexFunc(ops, func(op sheet.Operation) bool { return op.Name == name })
 	if at < 0 {
-		at = slices.IndexFunc(ops, func(op sheet.Operation) bool { return sameName(op.Name, name) })
+		at = slices.IndexFunc(ops, func(op sheet.Operation) bool { return sheet.SameName(op.Name, name) })
 	}
 	if at < 0 {
 		return sheet.Operation{Name: name}, len(ops) == 0 || slices.ContainsFunc(ops, func(op sheet.Operation) bool { return op.Name == "$" })
@@ -194,10 +194,6 @@ func (r *writtenReader) operations() []sheet.Operation {
 
 func (r *writtenReader) isClass(name string) bool {
 	return slices.Contains(r.classes, name[strings.LastIndexByte(name, '.')+1:])
-}
-
-func sameName(a, b string) bool {
-	return strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))
 }
 
 // testedClasses returns the interface's name, and those of the source's classes that have one of its operations.

@@ -166,7 +166,7 @@ func (s *script) parameterNames(operation string) (names []string) {
 		name, operation = "__init__", s.in.Name
 	}
 	definition, found := within.Find(func(n syntax.Node) bool {
-		return n.Kind == "function_definition" && sameName(n.Field("name").Text, name)
+		return n.Kind == "function_definition" && sheet.SameName(n.Field("name").Text, name)
 	})
 	if at := slices.IndexFunc(s.in.Operations, func(op sheet.Operation) bool { return op.Name == operation }); !found && at >= 0 {
 		return s.in.Operations[at].Names

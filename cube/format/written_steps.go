@@ -193,7 +193,7 @@ func (s *script) assign(left, right syntax.Node) error {
 // mayBeError reports whether the second name for a result in Go is that of its error. Where it is blank, the source says.
 func (s *script) mayBeError(name syntax.Node, t term) bool {
 	return strings.Contains(strings.ToLower(name.Text), "err") || name.Text == "_" && holds(s.source, func(n syntax.Node) bool {
-		return sameName(n.Field("name").Text, s.rows[t.row-1].Operation) && strings.HasSuffix(n.Field("result").Text, "error)")
+		return sheet.SameName(n.Field("name").Text, s.rows[t.row-1].Operation) && strings.HasSuffix(n.Field("result").Text, "error)")
 	})
 }
 

@@ -33,6 +33,14 @@ func (r Rule) Key(o Output) string {
 	return "!" + o.ExceptionType()
 }
 
+// Expectable returns an output as the rule would have it expected: an exception without its message, unless messages count.
+func (r Rule) Expectable(o Output) Output {
+	if o.Outcome == Exception && r.Exceptions != ByMessage {
+		o.Text = o.ExceptionType()
+	}
+	return o
+}
+
 // Accepts reports whether got meets an expectation. That is equality, except that
 // an expected exception may leave out its package and its message, and that an
 // expected value's own comparator takes the place of the rule.

@@ -56,6 +56,9 @@ func (o Output) ExceptionType() string {
 // Observed reports whether o is a result rather than the absence of one.
 func (o Output) Observed() bool { return o.Outcome != Missing && o.Outcome != Skipped }
 
+// Finished reports whether the call came back, with a value or an exception. Any other outcome ends its sheet.
+func (o Output) Finished() bool { return o.Outcome == Returned || o.Outcome == Exception }
+
 // String spells o as a user would type it into an oracle.
 func (o Output) String() string {
 	switch o.Outcome {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"srmlab/cube"
 	"srmlab/cube/value"
 )
 
@@ -123,7 +124,7 @@ func (s *search) spokesman(c *candidate) int {
 		return system
 	}
 	for i := range s.Systems {
-		if finished(c.rows(i)) {
+		if cube.Finished(c.rows(i)) {
 			return i
 		}
 	}

@@ -34,7 +34,7 @@ type archive struct {
 
 // gains reports whether a candidate reaches a goal of a member that nothing holds, and whether it is far shorter than some holder.
 func (a *archive) gains(m *member, t *runner.Trace, size int) (fresh, shorter bool) {
-	if t == nil || !finished(t.Rows) {
+	if t == nil || !cube.Finished(t.Rows) {
 		return false, false
 	}
 	if m.holders == nil && len(t.Goals) > 0 {
@@ -82,7 +82,7 @@ func (s *search) kills(c *candidate, mutant int) bool {
 	parent := s.members[mutant].parent
 	if ended(c.rows(mutant), value.Timeout) {
 		const margin = 50
-		return finished(c.rows(parent)) && margin*c.traces[parent].Steps < c.traces[mutant].Steps
+		return cube.Finished(c.rows(parent)) && margin*c.traces[parent].Steps < c.traces[mutant].Steps
 	}
 	return s.refutes(c, parent, mutant) >= 0 || s.members[parent].Origin != cube.Reference && s.refutes(c, mutant, parent) >= 0
 }
@@ -110,7 +110,7 @@ func (s *search) harvest(ctx context.Context, candidates []*candidate, systems, 
 		for _, m := range mutants {
 			worth = !promised[goal{Kills, m, 0}] && s.kills(c, m) && promise(goal{Kills, m, 0}) || worth
 		}
-		if worth && finished(c.rows(0)) {
+		if worth && cube.Finished(c.rows(0)) {
 			promising = append(promising, c)
 		}
 	}

@@ -78,12 +78,9 @@ func (c *candidate) rows(member int) []cube.Result {
 	return nil
 }
 
-func ended(rows []cube.Result, outcomes ...value.Outcome) bool {
-	return len(rows) > 0 && slices.Contains(outcomes, rows[len(rows)-1].Outcome)
+func ended(rows []cube.Result, outcome value.Outcome) bool {
+	return len(rows) > 0 && rows[len(rows)-1].Outcome == outcome
 }
-
-// finished reports whether a sheet ran to its end.
-func finished(rows []cube.Result) bool { return ended(rows, value.Returned, value.Exception) }
 
 // turn is some candidates for one member.
 type turn struct {

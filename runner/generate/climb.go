@@ -102,7 +102,7 @@ func (s *search) isTimedOut(c *candidate) bool {
 // pacer is the system that says how high a ladder goes: the reference, or else each in turn that has not timed out on its base.
 func (s *search) pacer(base *candidate, targets []int, round int) int {
 	able := s.those(func(i int, m *member) bool {
-		return m.parent < 0 && !m.out && finished(base.rows(i)) && (len(targets) > 1 || i != targets[0])
+		return m.parent < 0 && !m.out && cube.Finished(base.rows(i)) && (len(targets) > 1 || i != targets[0])
 	})
 	if s.hasReference() || able == nil {
 		return 0
@@ -124,18 +124,11 @@ func (s *search) ladder(ctx context.Context, base *candidate, seed uint64, pacer
 	}
 	limit := time.Duration(wellUnder * float64(s.asked.Timeout))
 	// The rung after one that takes a good part of the limit would only time out.
-	err = s.play(ctx, manner{limit: limit, enough: func(rows []cube.Result, _ int) bool { return !finished(rows) || took(rows) > limit/4 }}, []turn{{pacer, rungs}})
+	err = s.play(ctx, manner{limit: limit, enough: func(rows []cube.Result, _ int) bool { return !cube.Finished(rows) || cube.Took(rows) > limit/4 }}, []turn{{pacer, rungs}})
 	return slices.DeleteFunc(rungs, func(c *candidate) bool {
 		c.large = true
 		return !ended(c.rows(pacer), value.Returned) || slices.ContainsFunc(c.rows(pacer), func(r cube.Result) bool { return len(r.Text) > maxAnswer })
 	}), err
-}
-
-func took(rows []cube.Result) (total time.Duration) {
-	for _, row := range rows {
-		total += row.Time
-	}
-	return total
 }
 
 // prove takes the first candidate that has an answer which a system is slow to find, and keeps it if that takes well over the limit.

@@ -3,6 +3,8 @@ package generate
 import (
 	"math/bits"
 	"math/rand/v2"
+
+	"srmlab/cube"
 )
 
 const (
@@ -49,7 +51,7 @@ func (c *corpus) consider(r *rand.Rand, candidate *candidate, members []int) {
 	note := func(feature uint64) { novel, c.features[feature] = novel || !c.features[feature], true }
 	for _, m := range members {
 		t := candidate.traces[m]
-		if t == nil || !finished(t.Rows) {
+		if t == nil || !cube.Finished(t.Rows) {
 			continue
 		}
 		for _, miss := range t.Near {

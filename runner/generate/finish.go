@@ -3,6 +3,8 @@ package generate
 import (
 	"context"
 	"slices"
+
+	"srmlab/cube"
 )
 
 // aims are in the order of their worth.
@@ -126,7 +128,7 @@ func (s *search) countBranches() {
 
 // upholds reports whether a plain run shows the disagreements among some goals.
 func (s *search) upholds(plain *candidate, goals []goal) bool {
-	return finished(plain.rows(s.spokesman(plain))) && !slices.ContainsFunc(goals, func(g goal) bool {
+	return cube.Finished(plain.rows(s.spokesman(plain))) && !slices.ContainsFunc(goals, func(g goal) bool {
 		return g.aim == Exposes && s.accuser(plain, g.member) < 0 || g.aim == Splits && !s.parts(plain, g.member, g.other)
 	})
 }
@@ -162,7 +164,7 @@ func (s *search) minimal(ctx context.Context) ([]*keeper, error) {
 			}
 		}
 		for _, m := range covered {
-			if t := k.traces[m]; t != nil && finished(t.Rows) {
+			if t := k.traces[m]; t != nil && cube.Finished(t.Rows) {
 				for _, g := range t.Reached {
 					if holder := s.members[m].holders[g]; holder != &s.archive.existing {
 						achieved[k] = append(achieved[k], goal{Covers, m, int(g)})

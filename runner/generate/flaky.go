@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"srmlab/cube"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/breed"
 )
@@ -69,7 +70,7 @@ func (s *search) steady(ctx context.Context, candidates []*candidate, on func(*c
 		} else {
 			kept = append(kept, c)
 		}
-		if s.guided() && finished(first) && finished(second) {
+		if s.guided() && cube.Finished(first) && cube.Finished(second) {
 			s.flakes.learn(c, func(y int) bool { return s.varies(first[y:y+1], second[y:y+1]) })
 		}
 	}

@@ -38,11 +38,8 @@ func (j judge) counts(row sheet.Row, o value.Output) bool {
 
 // expectation returns an output as it would be expected of the others.
 func (j judge) expectation(row sheet.Row, o value.Output) value.Output {
-	if o.Outcome == value.Exception && j.Rule.Exceptions != value.ByMessage {
-		o.Text = o.ExceptionType()
-	}
 	if o.Outcome != value.Returned {
-		return o
+		return j.Rule.Expectable(o)
 	}
 	if j.Comparator != nil {
 		o.Comparator = j.Comparator(row)
@@ -76,7 +73,7 @@ func (j judge) meets(row sheet.Row, want, got value.Output) bool {
 // refutes returns the first row on which one member returns a value and another, having finished or crashed, does not meet it. It is -1 if there is none.
 func (j judge) refutes(c *candidate, right, wrong int) int {
 	want, got := c.rows(right), c.rows(wrong)
-	if !finished(want) || got == nil {
+	if !cube.Finished(want) || got == nil {
 		return -1
 	}
 	for y, row := range c.sheet {
@@ -110,7 +107,7 @@ func (j judge) poll(c *candidate, y int) (winner, votes, voters int) {
 		if rows == nil || system.Votes == 0 {
 			continue
 		}
-		if voters += system.Votes; !finished(rows) {
+		if voters += system.Votes; !cube.Finished(rows) {
 			continue
 		}
 		if at := slices.IndexFunc(answers, func(a answer) bool { return c.rows(a.system)[y].Output == rows[y].Output }); at >= 0 {
@@ -142,7 +139,7 @@ func (j judge) authority(c *candidate, y int) (system int, from cube.Provenance)
 		from.Method = cube.ByVote
 		system, from.Votes, from.Voters = j.poll(c, y)
 	}
-	if system < 0 || !finished(c.rows(system)) {
+	if system < 0 || !cube.Finished(c.rows(system)) {
 		return -1, from
 	}
 	o := c.rows(system)[y].Output

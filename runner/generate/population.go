@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"srmlab/cube"
 	"srmlab/runner/internal/breed"
 )
 
@@ -100,7 +101,7 @@ type nearness struct {
 
 func (s *search) nearnesses(c *candidate, members []int) (all []nearness) {
 	for _, m := range members {
-		if t := c.traces[m]; t != nil && m < maxCovered && finished(t.Rows) && c.size <= maxBredSize {
+		if t := c.traces[m]; t != nil && m < maxCovered && cube.Finished(t.Rows) && c.size <= maxBredSize {
 			for _, miss := range t.Near {
 				if holders := s.members[m].holders; holders != nil && holders[miss.Goal] == nil {
 					all = append(all, nearness{goal{Covers, m, int(miss.Goal)}, 1 / (1 + math.Log1p(miss.Distance))})

@@ -172,7 +172,7 @@ func (s *search) sow(ctx context.Context, sheets []sheet.Sheet) error {
 			s.archive.hold(s.members, m, c, true)
 		}
 		s.regroup(c)
-		if finished(c.rows(0)) {
+		if cube.Finished(c.rows(0)) {
 			steps = append(steps, c.traces[0].Steps/stepCosts[s.members[0].Language])
 		}
 		if t := s.breeder.Adopt(c.sheet); t != nil && c.size < maxBredSize && !ended(c.rows(0), value.Timeout) {
@@ -336,10 +336,10 @@ func (s *search) comparable(candidates []*candidate) (kept []*candidate) {
 	dear := 0
 	for _, c := range candidates {
 		returns := slices.ContainsFunc(c.rows(0), func(r cube.Result) bool { return r.Outcome == value.Returned })
-		if !finished(c.rows(0)) {
+		if !cube.Finished(c.rows(0)) {
 			dear++
 		}
-		if finished(c.rows(0)) && returns || !s.hasReference() && (finished(c.rows(0)) || dear == 1) {
+		if cube.Finished(c.rows(0)) && returns || !s.hasReference() && (cube.Finished(c.rows(0)) || dear == 1) {
 			kept = append(kept, c)
 		}
 	}
@@ -352,7 +352,7 @@ func (s *search) reaching(mutants []int, candidates []*candidate) (turns []turn)
 		m := s.members[i]
 		line := slices.Index(s.members[m.parent].goals, cube.Goal{Line: m.line})
 		turns = append(turns, turn{i, slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool {
-			return !finished(c.rows(m.parent)) || line >= 0 && !slices.Contains(c.traces[m.parent].Reached, int32(line))
+			return !cube.Finished(c.rows(m.parent)) || line >= 0 && !slices.Contains(c.traces[m.parent].Reached, int32(line))
 		})})
 	}
 	return turns

@@ -133,7 +133,7 @@ func (s *search) achieves(c *candidate, k *shrinking) bool {
 		var holds bool
 		switch g.aim {
 		case Covers:
-			holds = finished(c.rows(g.member)) && finished(c.rows(0)) && slices.Contains(c.traces[g.member].Reached, int32(g.other))
+			holds = cube.Finished(c.rows(g.member)) && cube.Finished(c.rows(0)) && slices.Contains(c.traces[g.member].Reached, int32(g.other))
 		case Kills:
 			holds = s.kills(c, g.member)
 		case Splits:

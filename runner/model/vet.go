@@ -33,10 +33,7 @@ func Vet(ctx context.Context, options runner.Options, p *generate.Problem, x *cu
 	if len(written.Tests) == 0 {
 		return r, nil
 	}
-	sheets := make([]sheet.Sheet, len(written.Tests))
-	for i, t := range written.Tests {
-		sheets[i] = t.Sheet
-	}
+	sheets := cube.SheetsOf(written.Tests)
 	valid, err := generate.Valid(ctx, options, p, sheets)
 	if err != nil {
 		return r, err

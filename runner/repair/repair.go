@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"srmlab/cube"
-	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 	"srmlab/query"
 	"srmlab/runner"
@@ -81,11 +80,7 @@ func Search(ctx context.Context, subject runner.Subject, m *query.Matrix, oracle
 	if s.result.Candidates = len(candidates); err != nil {
 		return s.result, err
 	}
-	sheets := make([]sheet.Sheet, len(s.Tests))
-	for i, t := range s.Tests {
-		sheets[i] = t.Sheet
-	}
-	if s.suite, err = s.Suite(ctx, sheets); err != nil {
+	if s.suite, err = s.Suite(ctx, cube.SheetsOf(s.Tests)); err != nil {
 		return s.result, err
 	}
 	if err := s.run(ctx, candidates); err != nil {

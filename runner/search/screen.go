@@ -229,7 +229,7 @@ func (b *board) mend(fault string) bool {
 // note takes in the first rows of a test, and prunes.
 func (w *wave) note(c *column, test int, rows []cube.Result) {
 	whole, last := w.tests[test].Sheet, rows[len(rows)-1].Output
-	if last.Outcome != value.Returned && last.Outcome != value.Exception {
+	if !last.Finished() {
 		rows = append(slices.Clip(rows), slices.Repeat([]cube.Result{{Output: last}}, len(whole)-len(rows))...)
 	}
 	if last.Outcome == value.Timeout && len(c.rows[test]) < len(whole) {

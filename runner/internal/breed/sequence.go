@@ -117,7 +117,7 @@ func (b *sequencer) Learn(t Test, rows []cube.Result, fruitful bool) {
 	unsound := map[int]bool{}
 	for i, st := range s.steps {
 		row := rows[i]
-		ended := row.Outcome != value.Returned && row.Outcome != value.Exception
+		ended := !row.Finished()
 		if costly := ended || len(row.Text) > hugeOutput || strings.Contains(row.Text, "OutOfMemoryError") || strings.Contains(row.Text, "StackOverflowError"); costly {
 			if !s.tame(i) {
 				st.slow++

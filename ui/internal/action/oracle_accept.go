@@ -168,7 +168,7 @@ func unaccepted(m *query.Matrix, o *query.Oracle, row int, systems []int) (outpu
 		case got.Outcome != value.Returned && got.Outcome != value.Exception:
 			refused = true
 		case !slices.ContainsFunc(outputs, func(other value.Output) bool { return other == got || m.Rule.Accepts(other, got) }):
-			outputs, givers = append(outputs, m.Expectable(got)), append(givers, m.Systems[system].Name)
+			outputs, givers = append(outputs, m.Rule.Expectable(got)), append(givers, m.Systems[system].Name)
 		}
 	}
 	return outputs, givers, refused

@@ -30,7 +30,7 @@ func Text(v any) string {
 		}
 		return Text(*v)
 	case value.Output:
-		if v.Outcome == value.Returned || v.Outcome == value.Exception || v.Outcome == value.OneOf {
+		if v.Finished() || v.Outcome == value.OneOf {
 			return show.Output(v)
 		}
 		return string(v.Outcome)

@@ -28,7 +28,7 @@ func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
 	var answers []string
 	for _, c := range m.Clusters {
 		if o := m.Answer(row, c.Systems[0]); o != nil && len(o.Text) <= maxTyped {
-			if text := m.Expectable(*o).Exact(); !slices.Contains(answers, text) {
+			if text := m.Rule.Expectable(*o).Exact(); !slices.Contains(answers, text) {
 				answers = append(answers, text)
 			}
 		}
