@@ -3,10 +3,10 @@ package runner
 import (
 	"context"
 
-	"srmlab/runner/internal/driver"
+	"srmlab/runner/internal/host"
 )
 
 // WithShell makes a run find its runtimes by another process's variables, its PATH among them.
 func WithShell(ctx context.Context, getenv func(string) string) context.Context {
-	return driver.WithShell(ctx, getenv)
+	return host.WithShell(ctx, getenv)
 }

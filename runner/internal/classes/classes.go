@@ -15,6 +15,7 @@ import (
 
 	"srmlab/runner/internal/classes/maven"
 	"srmlab/runner/internal/code"
+	"srmlab/runner/internal/host"
 )
 
 // Find lists the artifacts of this package's kinds at or below an absolute path, without reading their code.
@@ -29,7 +30,7 @@ func Find(ctx context.Context, path string) (found []code.Artifact, warnings []s
 		seen: map[string]bool{}, loose: map[string][]string{}, covers: map[string]*cover{}, shelves: map[string]*shelf{},
 		repositories: map[repository]*maven.Resolver{}, sources: map[string]func() (archive, error){},
 	}
-	_, home, _ := installed()
+	_, home, _ := installed(ctx)
 	_, f.release = versionOf(home)
 	if strings.HasSuffix(actual, ".class") && regular(actual) != "" {
 		f.classFiles([]string{actual})
@@ -58,7 +59,7 @@ type finder struct {
 }
 
 // java is the release to resolve dependencies for.
-func (f *finder) java() int { return cmp.Or(f.release, oldestRelease) }
+func (f *finder) java() int { return cmp.Or(f.release, host.OldestJava) }
 
 func (f *finder) warn(format string, args ...any) {
 	f.warnings = append(f.warnings, fmt.Sprintf(format, args...))

@@ -11,6 +11,7 @@ import (
 
 	"srmlab/runner/internal/classes/maven"
 	"srmlab/runner/internal/code"
+	"srmlab/runner/internal/host"
 )
 
 // jar is everything but its files that reading one depends on.
@@ -114,7 +115,7 @@ func (j jar) read(ctx context.Context) ([]code.Unit, []string, error) {
 			r.sources = sourceArchive{path: j.sources, files: sources.files}
 		}
 	}
-	units, warnings, err := r.all(ctx, a.visible(cmp.Or(j.release, oldestRelease)))
+	units, warnings, err := r.all(ctx, a.visible(cmp.Or(j.release, host.OldestJava)))
 	if j.release != 0 && r.release > j.release {
 		warnings = append(warnings, fmt.Sprintf("%s needs Java %d, but systems run on Java %d; set SRMLAB_JAVA to a newer one", path, r.release, j.release))
 	}

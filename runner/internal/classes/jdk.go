@@ -1,7 +1,6 @@
 package classes
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,42 +8,31 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"srmlab/runner/internal/classes/jimage"
 	"srmlab/runner/internal/code"
+	"srmlab/runner/internal/host"
 )
-
-// oldestRelease is the oldest Java that the harness runs on.
-const oldestRelease = 17
-
-var homeSetting = regexp.MustCompile(`(?m)^\s*java\.home = (.+)$`)
 
 // JDK returns the home of the Java that systems run on. It runs it only if that is a script, such as a version manager's.
 func JDK(ctx context.Context) (home string, err error) {
-	java, home, err := installed()
+	java, home, err := installed(ctx)
 	if err != nil || home != "" {
 		return home, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	ask := exec.CommandContext(ctx, java, "-XshowSettings:properties", "-version")
-	ask.WaitDelay = time.Second
-	settings, _ := ask.CombinedOutput()
-	if match := homeSetting.FindSubmatch(settings); match != nil && isJDK(string(match[1])) {
-		return filepath.EvalSymlinks(string(match[1]))
+	if found, _ := host.AskJava(ctx, java); found.Home != "" && isJDK(found.Home) {
+		return filepath.EvalSymlinks(found.Home)
 	}
-	return "", fmt.Errorf("%s does not belong to a JDK %d or later; set SRMLAB_JAVA to the bin/java of one", java, oldestRelease)
+	return "", fmt.Errorf("%s does not belong to a JDK %d or later; set SRMLAB_JAVA to the bin/java of one", java, host.OldestJava)
 }
 
 // installed finds the java command, and its home if its links lead there.
-func installed() (java, home string, err error) {
-	java, err = exec.LookPath(cmp.Or(os.Getenv("SRMLAB_JAVA"), "java"))
+func installed(ctx context.Context) (java, home string, err error) {
+	java, err = exec.LookPath(host.Java.Locate(ctx, ""))
 	if err != nil {
 		return "", "", fmt.Errorf("no JDK was found: %w; install one, or set SRMLAB_JAVA to its bin/java", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"srmlab/runner/internal/code"
+	"srmlab/runner/internal/host"
 )
 
 func home(t testing.TB) string {
@@ -79,6 +80,9 @@ func TestFindingTheJDK(t *testing.T) {
 		t.Setenv("SRMLAB_JAVA", filepath.Join(folder, command))
 		mentions(t, fmt.Sprintln(JDK(t.Context())), want)
 	}
+	t.Setenv("SRMLAB_JAVA", filepath.Join(folder, "none"))
+	joined := map[string]string{"SRMLAB_JAVA": "link", "PATH": folder}
+	mentions(t, fmt.Sprintln(JDK(host.WithShell(t.Context(), func(name string) string { return joined[name] }))), folder+"/jdk <nil>")
 }
 
 func BenchmarkJDK(b *testing.B) {

@@ -7,13 +7,15 @@
 package driver
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"os/exec"
 	"time"
 
 	"srmlab/cube"
+	"srmlab/runner/internal/host"
 	"srmlab/runner/internal/sandbox"
 )
 
@@ -28,8 +30,7 @@ const (
 // Language is a driver: how to find a runtime and put it to work.
 type Language struct {
 	Name string
-	// Command is the program to look for, unless Variable or the user names another.
-	Command, Variable string
+	host.Program
 	// Advice says what to install.
 	Advice string
 	find   func(ctx context.Context, command string) (Runtime, error)
@@ -38,10 +39,10 @@ type Language struct {
 // Languages lists the drivers.
 func Languages() []Language {
 	return []Language{
-		{"python", "python3", "SRMLAB_PYTHON", "install Python 3.9 or later (Debian: python3)", findPython},
-		{"java", "java", "SRMLAB_JAVA", "install a JDK, 17 or later (Debian: default-jdk-headless and libjavatuples-java)", findJava},
-		{"javascript", "node", "SRMLAB_NODE", "install Node.js 18 or later (Debian: nodejs)", findJavaScript},
-		{"go", "go", "SRMLAB_GO", "install Go (Debian: golang-go)", findGo},
+		{"python", host.Python, "install Python 3.9 or later (Debian: python3)", findPython},
+		{"java", host.Java, "install a JDK, 17 or later (Debian: default-jdk-headless and libjavatuples-java)", findJava},
+		{"javascript", host.Node, "install Node.js 18 or later (Debian: nodejs)", findJavaScript},
+		{"go", host.Go, "install Go (Debian: golang-go)", findGo},
 	}
 }
 
@@ -72,13 +73,25 @@ func Find(ctx context.Context, language, command string) (Runtime, error) {
 		if l.Name != language {
 			continue
 		}
-		runtime, err := l.find(ctx, locate(ctx, cmp.Or(command, variable(ctx, l.Variable), l.Command)))
+		runtime, err := l.find(ctx, l.Locate(ctx, command))
 		if err != nil {
 			return runtime, fmt.Errorf("%w; %s, or name the program in %s", err, l.Advice, l.Variable)
 		}
 		return runtime, nil
 	}
 	return Runtime{}, fmt.Errorf("srmlab has no driver for %s", language)
+}
+
+// ask runs a runtime's command, which says in JSON where it really is. That also resolves the shim of a version manager.
+func ask(cmd *exec.Cmd, found any) error {
+	out, err := cmd.Output()
+	if err == nil {
+		err = json.Unmarshal(out, found)
+	}
+	if err != nil {
+		return fmt.Errorf("%s cannot be run (%w)", cmd.Args[0], err)
+	}
+	return nil
 }
 
 // Build is a system with the sheets that are about to run on it.
@@ -101,6 +114,9 @@ type Job struct {
 	// traced is set if it has gauges too.
 	traced bool
 }
+
+// wall is the looser limit for code that sleeps.
+func (j Job) wall() time.Duration { return 3*j.Timeout + 2*time.Second }
 
 // Worker runs jobs one at a time.
 type Worker interface {

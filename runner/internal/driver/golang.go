@@ -2,7 +2,6 @@ package driver
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"go/version"
@@ -17,6 +16,7 @@ import (
 	"srmlab/cube"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
+	"srmlab/runner/internal/host"
 	"srmlab/runner/internal/library"
 	"srmlab/runner/internal/sandbox"
 )
@@ -29,17 +29,12 @@ type goToolchain struct {
 
 func (g goToolchain) path() string { return filepath.Join(g.Root, "bin", "go") }
 
-// findGo asks Go where it really is, which also resolves the shim of a version manager.
 func findGo(ctx context.Context, name string) (Runtime, error) {
 	probe := exec.CommandContext(ctx, name, "env", "-json", "GOROOT", "GOVERSION")
 	probe.Env = append(os.Environ(), "GOTOOLCHAIN=local")
-	out, err := probe.Output()
 	var found goToolchain
-	if err == nil {
-		err = json.Unmarshal(out, &found)
-	}
-	if err != nil {
-		return Runtime{}, fmt.Errorf("%s cannot be run (%w)", name, err)
+	if err := ask(probe, &found); err != nil {
+		return Runtime{}, err
 	}
 	if found.Version, _, _ = strings.Cut(found.Version, " "); version.Compare(found.Version, "go1.19") < 0 {
 		return Runtime{}, fmt.Errorf("%s is %s, and 1.19 or later is needed", name, found.Version)
@@ -200,11 +195,10 @@ func (w *goWorker) Close() {
 // goFolders returns the lasting build cache and a new folder for a batch. It
 // also removes the batches of an srmlab that was killed.
 func goFolders(box sandbox.Sandbox) (cache, folder string, err error) {
-	home, err := os.UserCacheDir()
+	home, err := host.Cache("")
 	if err != nil {
 		return "", "", err
 	}
-	home = filepath.Join(home, "srmlab")
 	// Root's confined compiler is another user, who cannot share root's files.
 	cache = filepath.Join(home, fmt.Sprint("go-build-", goCompilerUser(box)))
 	if err := os.MkdirAll(cache, 0o700); err != nil {

@@ -80,7 +80,7 @@ func (w *harness) runAhead(ctx context.Context, job Job, ahead [][]wireRow) ([]c
 			return nil, nil, err
 		}
 	}
-	wall := 3*job.Timeout + 2*time.Second
+	wall := job.wall()
 	req := request{Rows: job.Stimulus.rows, Seed: job.Seed, CPUSeconds: job.Timeout.Seconds(), WallSeconds: wall.Seconds(), Ahead: ahead}
 	if req.Probes = job.probes; job.traced {
 		req.Traced, req.Steps = true, job.Steps

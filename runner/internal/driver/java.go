@@ -8,21 +8,18 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
+	"srmlab/runner/internal/host"
 	"srmlab/runner/internal/sandbox"
 )
 
 const (
 	classPathVariable = "SRMLAB_CLASSPATH"
 	debianTuples      = "/usr/share/java/javatuples.jar"
-	oldestJava        = 17
 	// javaBatch spreads the cost of starting a javac task, which is that of about 30 small systems.
 	javaBatch = 200
 )
@@ -43,7 +40,7 @@ func findJava(ctx context.Context, command string) (Runtime, error) {
 	if err := j.locate(ctx, command); err != nil {
 		return Runtime{}, err
 	}
-	notes, err := j.setClassPath(variable(ctx, classPathVariable))
+	notes, err := j.setClassPath(host.Getenv(ctx, classPathVariable))
 	if err != nil {
 		return Runtime{}, fmt.Errorf("%s: %w", classPathVariable, err)
 	}
@@ -55,7 +52,7 @@ func findJava(ctx context.Context, command string) (Runtime, error) {
 		}
 		version += fmt.Sprintf(", %s %.6x", filepath.Base(entry), digest)
 	}
-	meter := findJacoco(variable(ctx, jacocoVariable))
+	meter := findJacoco(host.Getenv(ctx, jacocoVariable))
 	if meter.absent != nil {
 		notes = append(notes, meter.absent.Error())
 	}
@@ -69,21 +66,15 @@ func findJava(ctx context.Context, command string) (Runtime, error) {
 
 func (j *jdk) tool(name string) string { return filepath.Join(j.home, "bin", name) }
 
-// locate asks the program where it really is, which also resolves the shim of a version manager.
+// locate finds the JDK that a command belongs to.
 func (j *jdk) locate(ctx context.Context, command string) error {
-	out, err := exec.CommandContext(ctx, command, "-XshowSettings:properties", "-version").CombinedOutput()
-	if err != nil {
+	found, err := host.AskJava(ctx, command)
+	switch j.home, j.version = found.Home, "Java "+found.Version; {
+	case err != nil:
 		return fmt.Errorf("%s cannot be run (%w)", command, err)
-	}
-	properties := map[string]string{}
-	for _, line := range regexp.MustCompile(`(?m)^ +(java\.[\w.]+) = (.*)$`).FindAllStringSubmatch(string(out), -1) {
-		properties[line[1]] = line[2]
-	}
-	if properties["java.home"] == "" {
+	case found.Home == "":
 		return fmt.Errorf("%s is not Java", command)
-	}
-	j.home, j.version = properties["java.home"], "Java "+properties["java.runtime.version"]
-	if release, _ := strconv.Atoi(properties["java.specification.version"]); release < oldestJava {
+	case found.Release < host.OldestJava:
 		return fmt.Errorf("%s is %s", command, j.version)
 	}
 	if _, err := os.Stat(j.tool("javac")); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/cube/value"
+	"srmlab/runner/internal/host"
 	"srmlab/runner/internal/sandbox"
 )
 
@@ -91,7 +92,7 @@ func (c *jacoco) cachedMeter(ctx context.Context, j *jdk, harness string) (strin
 		}
 		sum.Write(digest)
 	}
-	return builtOnce(fmt.Sprintf("%s-meter-%.12x", harness, sum.Sum(nil)), func(draft string) error {
+	return host.BuiltOnce(fmt.Sprintf("%s-meter-%.12x", harness, sum.Sum(nil)), func(draft string) error {
 		if err := os.CopyFS(draft, javaMeter); err != nil {
 			return err
 		}

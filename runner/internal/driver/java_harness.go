@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"srmlab/runner/internal/host"
 	"srmlab/runner/internal/sandbox"
 )
 
@@ -118,34 +119,11 @@ func (j *jdk) cachedHarness(ctx context.Context) (string, error) {
 		text, _ := javaHarness.ReadFile(name) // embedded above
 		sum.Write(text)
 	}
-	cache, err := os.UserCacheDir()
-	if err == nil {
-		cache = filepath.Join(cache, "srmlab")
-		err = os.MkdirAll(cache, 0o700)
-	}
-	if err != nil {
-		return "", fmt.Errorf("%w; name a folder that you can write in XDG_CACHE_HOME", err)
-	}
-	return builtOnce(filepath.Join(cache, fmt.Sprintf("java-%.12x", sum.Sum(nil))), func(draft string) error { return j.buildHarness(ctx, draft, sources) })
-}
-
-// builtOnce returns a folder. If that is absent, it becomes what build leaves as out in a draft folder.
-func builtOnce(folder string, build func(draft string) error) (string, error) {
-	if _, err := os.Stat(folder); err == nil {
-		return folder, nil
-	}
-	draft, err := os.MkdirTemp(filepath.Dir(folder), "draft-")
+	cache, err := host.Cache("")
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(draft)
-	if err := build(draft); err != nil {
-		return "", err
-	}
-	if err := os.Rename(filepath.Join(draft, "out"), folder); err != nil && !os.IsExist(err) { // another run may have been quicker
-		return "", err
-	}
-	return folder, nil
+	return host.BuiltOnce(filepath.Join(cache, fmt.Sprintf("java-%.12x", sum.Sum(nil))), func(draft string) error { return j.buildHarness(ctx, draft, sources) })
 }
 
 // buildHarness needs no sandbox, since it compiles only srmlab's own source.

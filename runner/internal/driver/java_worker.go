@@ -93,7 +93,7 @@ func (w *javaWorker) execute(ctx context.Context, job Job) (run javaRun, err err
 	req := request{Rows: job.Stimulus.rows, Seed: job.Seed, Load: w.load(w.systems[job.Source])}
 	req.Load.Steps = job.Steps
 	v := &w.executor
-	watch := v.watch(job.Timeout, 3*job.Timeout+2*time.Second)
+	watch := v.watch(job.Timeout, job.wall())
 	var broken error
 	var blocked bool
 	run.reply, broken = v.exchange(ctx, &req, time.Time{}, func(part reply) error {

@@ -3,7 +3,6 @@ package driver
 import (
 	"context"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -14,20 +13,14 @@ import (
 //go:embed javascript/*.js
 var javaScriptHarness embed.FS
 
-// findJavaScript asks Node where it really is, which also resolves the shim of
-// a version manager.
 func findJavaScript(ctx context.Context, name string) (Runtime, error) {
 	const probe = `JSON.stringify({path: process.execPath, version: process.versions.node, major: parseInt(process.versions.node)})`
-	out, err := exec.CommandContext(ctx, name, "-p", probe).Output()
 	var found struct {
 		Path, Version string
 		Major         int
 	}
-	if err == nil {
-		err = json.Unmarshal(out, &found)
-	}
-	if err != nil {
-		return Runtime{}, fmt.Errorf("%s cannot be run (%w)", name, err)
+	if err := ask(exec.CommandContext(ctx, name, "-p", probe), &found); err != nil {
+		return Runtime{}, err
 	}
 	if found.Major < 18 {
 		return Runtime{}, fmt.Errorf("%s is Node.js %s", name, found.Version)

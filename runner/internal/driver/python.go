@@ -3,7 +3,6 @@ package driver
 import (
 	"context"
 	"embed"
-	"encoding/json"
 	"fmt"
 	"os/exec"
 
@@ -13,20 +12,14 @@ import (
 //go:embed python/*.py
 var pythonHarness embed.FS
 
-// findPython asks the interpreter where it really is, which also resolves the
-// shim of a version manager.
 func findPython(ctx context.Context, name string) (Runtime, error) {
-	out, err := exec.CommandContext(ctx, name, "-I", "-c", embedded(pythonHarness, "python/probe.py")).Output()
 	var found struct {
 		Path, Runtime string
 		Supported     bool
 		Readable      []string
 	}
-	if err == nil {
-		err = json.Unmarshal(out, &found)
-	}
-	if err != nil {
-		return Runtime{}, fmt.Errorf("%s cannot be run (%w)", name, err)
+	if err := ask(exec.CommandContext(ctx, name, "-I", "-c", embedded(pythonHarness, "python/probe.py")), &found); err != nil {
+		return Runtime{}, err
 	}
 	if !found.Supported {
 		return Runtime{}, fmt.Errorf("%s is %s", name, found.Runtime)

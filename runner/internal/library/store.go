@@ -2,6 +2,7 @@ package library
 
 import (
 	"archive/zip"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -9,6 +10,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"srmlab/runner/internal/host"
 )
 
 const (
@@ -20,17 +23,7 @@ const (
 var errTooLarge = fmt.Errorf("a library may have up to %d MiB in %d files", MaxBytes>>20, maxFiles)
 
 // Store returns the folder of all libraries, and makes it if need be.
-func Store() (string, error) {
-	cache, err := os.UserCacheDir()
-	if err == nil {
-		cache = filepath.Join(cache, "srmlab", "libraries")
-		err = os.MkdirAll(cache, 0o700)
-	}
-	if err != nil {
-		return "", fmt.Errorf("%w; name a folder that you can write in XDG_CACHE_HOME", err)
-	}
-	return cache, nil
-}
+func Store() (string, error) { return host.Cache("libraries") }
 
 // Archive returns the library's file in the store.
 func (r Ref) Archive() (string, error) {
@@ -51,22 +44,13 @@ func (r Ref) Folder() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder := filepath.Join(filepath.Dir(archive), r.Digest)
-	if _, err := os.Stat(folder); err == nil {
-		return folder, nil
-	}
-	draft, err := os.MkdirTemp(filepath.Dir(archive), "draft-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(draft)
-	if err := unpack(archive, draft); err != nil {
-		return "", fmt.Errorf("the library %s cannot be unpacked: %w", r.Name, err)
-	}
-	if err := os.Rename(draft, folder); err != nil && !os.IsExist(err) { // another run may have been quicker
-		return "", err
-	}
-	return folder, nil
+	return host.BuiltOnce(filepath.Join(filepath.Dir(archive), r.Digest), func(draft string) error {
+		out := filepath.Join(draft, "out")
+		if err := cmp.Or(os.Mkdir(out, 0o700), unpack(archive, out)); err != nil {
+			return fmt.Errorf("the library %s cannot be unpacked: %w", r.Name, err)
+		}
+		return nil
+	})
 }
 
 // unpack trusts nothing in the archive, which may have come from a coordinator.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"strings"
 
 	"srmlab/runner/internal/code"
+	"srmlab/runner/internal/host"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 
 // PythonLibrary returns the folder of the standard library of the interpreter that runs systems.
 func PythonLibrary(ctx context.Context) (folder string, err error) {
-	name := cmp.Or(os.Getenv("SRMLAB_PYTHON"), "python3")
+	name := host.Python.Locate(ctx, "")
 	out, err := exec.CommandContext(ctx, name, "-I", "-S", "-c", "import os, sys; sys.stdout.buffer.write(os.fsencode(os.path.dirname(os.__file__)))").Output()
 	if err != nil {
 		return "", fmt.Errorf("%s cannot be run (%w); install Python, or name it in SRMLAB_PYTHON", name, err)
