@@ -46,6 +46,14 @@ func dialectFor(world World, unit code.Unit, want *Want) dialect {
 	return nil
 }
 
+// argumentList is what follows a member's name in every language. A field has none.
+func argumentList(m code.Member, arguments []string) string {
+	if m.Kind == code.Field {
+		return ""
+	}
+	return "(" + strings.Join(arguments, ", ") + ")"
+}
+
 // fit is a conversion or a constant. The zero fit passes a value as it is.
 type fit struct {
 	distance int

@@ -111,9 +111,7 @@ func (g golang) call(m code.Member, receiver string, arguments []string) string 
 		}
 		text += "[" + strings.Join(list, ", ") + "]"
 	}
-	if m.Kind != code.Field {
-		text += "(" + strings.Join(arguments, ", ") + ")"
-	}
+	text += argumentList(m, arguments)
 	if at := slices.IndexFunc(g.unit.Members, func(declared code.Member) bool { return declared.Name == m.Name && declared.Static == m.Static }); at >= 0 {
 		if f, makes := g.instance(g.unit.Members[at].Result); makes {
 			return f.apply(text)

@@ -48,7 +48,7 @@ func (j java) gathered(p code.Parameter) (code.Type, string) {
 }
 
 func (j java) call(m code.Member, receiver string, arguments []string) string {
-	list := "(" + strings.Join(arguments, ", ") + ")"
+	list := argumentList(m, arguments)
 	generic := slices.ContainsFunc(m.Parameters, func(p code.Parameter) bool { return !isPrimitive(p.Type) && p.Type != javaString })
 	switch {
 	case m.Kind == code.Constructor:
@@ -63,9 +63,6 @@ func (j java) call(m code.Member, receiver string, arguments []string) string {
 	// A subclass may have bound its parent's type variables, which the raw parent has not.
 	if !m.Static && m.Depth > 0 && !m.Hidden && generic {
 		receiver = fmt.Sprintf("((%s) %s)", m.Owner, receiver)
-	}
-	if m.Kind == code.Field {
-		list = ""
 	}
 	return receiver + "." + m.Name + list
 }

@@ -121,7 +121,7 @@ func (j javascript) result(from code.Type, to shape) (fit, bool) {
 func (javascript) gathered(p code.Parameter) (code.Type, string) { return spread + p.Type, hole }
 
 func (j javascript) call(m code.Member, receiver string, arguments []string) string {
-	list := "(" + strings.Join(arguments, ", ") + ")"
+	list := argumentList(m, arguments)
 	switch {
 	case m.Kind == code.Constructor:
 		return "new adapted" + j.unit.Export + list
@@ -131,9 +131,6 @@ func (j javascript) call(m code.Member, receiver string, arguments []string) str
 		receiver = "adapted" + j.unit.Export
 	case receiver == "":
 		receiver = "this._target"
-	}
-	if m.Kind == code.Field {
-		list = ""
 	}
 	return receiver + "." + m.Name + list
 }

@@ -109,7 +109,7 @@ func (p python) result(from code.Type, to shape) (fit, bool) {
 func (python) gathered(p code.Parameter) (code.Type, string) { return p.Type, hole }
 
 func (p python) call(m code.Member, receiver string, arguments []string) string {
-	list, class := "("+strings.Join(arguments, ", ")+")", strings.TrimSuffix("adapted."+p.unit.Local, ".")
+	list, class := argumentList(m, arguments), strings.TrimSuffix("adapted."+p.unit.Local, ".")
 	switch {
 	case m.Kind == code.Constructor:
 		return class + list
@@ -119,9 +119,6 @@ func (p python) call(m code.Member, receiver string, arguments []string) string 
 		receiver = class
 	case receiver == "":
 		receiver = "self._target"
-	}
-	if m.Kind == code.Field {
-		list = ""
 	}
 	return receiver + "." + m.Name + list
 }
