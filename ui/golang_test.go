@@ -73,7 +73,7 @@ func TestGoSolutionsGetTheirVerdicts(t *testing.T) {
 	// The one solution that does not compile has its own error, at its own line.
 	cells := l.matrix("c.srh", "-a", "HumanEval_2_truncate_number")
 	if !slices.ContainsFunc(cells, func(c cellRow) bool {
-		return c.Outcome == "compile-error" && strings.Contains(c.Value, "subject.go:15:") && strings.Contains(c.Value, "mismatched types")
+		return c.Outcome == "compile-error" && strings.HasPrefix(c.Value, "line 15: ") && strings.Contains(c.Value, "mismatched types")
 	}) {
 		t.Errorf("no cell has the compiler's error: %+v", cells)
 	}

@@ -202,7 +202,7 @@ func (b *board) fault(indexes map[*column][]int, results [][]cube.Result) (strin
 	return "", false
 }
 
-var faultyLine = regexp.MustCompile(`(?:\bline |subject\.\w+:)(\d+)`)
+var faultyLine = regexp.MustCompile(`\bline (\d+)`)
 
 // mend drops the adapters that use the method with a fault, or all if it is in none, and reports whether any is left.
 // The index knows less than a compiler, as of a method's type arguments or of a class that its library lacks.

@@ -9,6 +9,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +52,7 @@ func newGoSystem(source string, scripts []string, shelf *goShelf) *goSystem {
 		}
 	}
 	if err != nil {
-		s.fault = firstGoError(err)
+		s.fault = byLine(firstGoError(err))
 		return s
 	}
 	// A lone file often says "ignore", to stay out of the package around it.
@@ -75,6 +76,11 @@ func firstGoError(err error) string {
 	}
 	return err.Error()
 }
+
+var goSourcePosition = regexp.MustCompile(`^` + regexp.QuoteMeta(goSourceFile) + `:(\d+)(?::\d+)?: `)
+
+// byLine words an error as Java's are. The file's name is the batch's own, since systems with one source share their cells.
+func byLine(text string) string { return goSourcePosition.ReplaceAllString(text, "line $1: ") }
 
 func (s *goSystem) register(file, imports, statements string) {
 	const layout = "package subject\nimport srmlab_harness \"batch/harness\"\n%s\nfunc init() {\nif srmlab_harness.Chosen(%q) {\n%s}\n}\n"
@@ -120,7 +126,7 @@ func (s *goSystem) blame(file, line, message string) bool {
 		s.dropped[file] = "script: " + message
 		delete(s.files, file)
 	default:
-		s.fault = fmt.Sprintf("%.1000s", line)
+		s.fault = fmt.Sprintf("%.1000s", byLine(line))
 	}
 	return true
 }
