@@ -126,13 +126,9 @@ func ComparatorLike(other string, call sheet.Row) string {
 	if name != "root" && name != "also" {
 		return other
 	}
-	var arguments []value.Value
-	for _, cell := range call.Arguments {
-		v, err := value.Parse(cell.Text)
-		if err != nil || cell.Kind != sheet.Literal {
-			return "evalplus"
-		}
-		arguments = append(arguments, v)
+	arguments, plain := call.Literals()
+	if !plain {
+		return "evalplus"
 	}
 	if name == "also" {
 		return evalPlusComparator(call.Operation, arguments, 0, false)

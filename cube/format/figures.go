@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -181,19 +180,11 @@ func worksheetTables(in input) (tables [][]record, err error) {
 	if err != nil {
 		return nil, err
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: 4 * maxText})
-	if err != nil {
-		return nil, fmt.Errorf("this is not a readable .xlsx workbook: %w", err)
-	}
-	defer book.Close()
-	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(name); !visible {
-			continue
-		}
+	err = eachWorksheet(data, false, func(book *excelize.File, name string) error {
 		shown, err := book.GetRows(name)
 		raw, rawErr := book.GetRows(name, excelize.Options{RawCellValue: true})
 		if err := errors.Join(err, rawErr); err != nil {
-			return nil, fmt.Errorf("worksheet %s: %w", name, err)
+			return err
 		}
 		var records []record
 		width := 0
@@ -215,8 +206,9 @@ func worksheetTables(in input) (tables [][]record, err error) {
 			records[i].fields = append(r.fields, make([]string, width-len(r.fields))...)
 		}
 		tables = append(tables, records)
-	}
-	return tables, nil
+		return nil
+	})
+	return tables, err
 }
 
 // queriedTable reads a file through one of DuckDB's functions. Its rows are numbered from 1.

@@ -31,7 +31,7 @@ func PromptOf(a cube.Abstraction, s cube.System) string {
 
 // entry is the operation by which the answer is known among the code of a reply.
 func (t Task) entry() string {
-	if ops := (&writtenReader{in: t.Interface()}).operations(); len(ops) > 0 {
+	if ops := t.Interface().Methods(); len(ops) > 0 {
 		return ops[0].Name
 	}
 	return t.Name

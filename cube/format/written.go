@@ -176,7 +176,7 @@ func (r *writtenReader) subject() sheet.Cell {
 
 // operation finds one as the drivers do, without regard to case and underscores. An interface that lists none has any.
 func (r *writtenReader) operation(name string) (sheet.Operation, bool) {
-	ops := r.operations()
+	ops := r.in.Methods()
 	at := slices.IndexFunc(ops, func(op sheet.Operation) bool { return op.Name == name })
 	if at < 0 {
 		at = slices.IndexFunc(ops, func(op sheet.Operation) bool { return sheet.SameName(op.Name, name) })
@@ -185,11 +185,6 @@ func (r *writtenReader) operation(name string) (sheet.Operation, bool) {
 		return sheet.Operation{Name: name}, len(ops) == 0 || slices.ContainsFunc(ops, func(op sheet.Operation) bool { return op.Name == "$" })
 	}
 	return ops[at], true
-}
-
-// operations leaves out the constructors.
-func (r *writtenReader) operations() []sheet.Operation {
-	return slices.DeleteFunc(slices.Clone(r.in.Operations), func(op sheet.Operation) bool { return op.Name == r.in.Name && op.Result == "" })
 }
 
 func (r *writtenReader) isClass(name string) bool {

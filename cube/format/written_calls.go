@@ -80,8 +80,8 @@ func (s *script) call(n syntax.Node) (t term, err error) {
 		return s.add(sheet.Row{Operation: sheet.Create, Target: s.subject()}, nil)
 	case free && declared && !creates && len(s.in.Operations) > 0:
 		return s.add(sheet.Row{Operation: op.Name}, &c)
-	case free && c.name == "candidate" && len(s.operations()) == 1:
-		return s.add(sheet.Row{Operation: s.operations()[0].Name}, &c)
+	case free && c.name == "candidate" && len(s.in.Methods()) == 1:
+		return s.add(sheet.Row{Operation: s.in.Methods()[0].Name}, &c)
 	case bound && held.row == 0:
 		return t, s.grow(variable, c)
 	}

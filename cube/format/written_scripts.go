@@ -27,7 +27,7 @@ var binders = map[string]string{
 
 // IsFunction reports whether the interface is one function, which the source defines at its top level under that very name.
 func (of Tested) IsFunction() bool {
-	ops := (&writtenReader{in: of.Interface}).operations()
+	ops := of.Methods()
 	return len(ops) == 1 && regexp.MustCompile(`(?m)^(?:def|function|const|let|var) +`+regexp.QuoteMeta(ops[0].Name)+`\b`).MatchString(of.Source)
 }
 
@@ -39,7 +39,7 @@ func (s *script) keepScript(statements []syntax.Node, from, to int, why error) b
 	needed := slices.DeleteFunc(slices.Clone(statements[:from]), func(n syntax.Node) bool {
 		return holds(n, isAssertion) || strings.HasPrefix(n.Kind, "import_") || n.Child(0).Kind == "string"
 	})
-	own, function := syntax.Node{Children: statements[from:to]}, s.operations()[0].Name
+	own, function := syntax.Node{Children: statements[from:to]}, s.in.Methods()[0].Name
 	all := syntax.Node{Children: append(needed, own.Children...)}
 	bound := boundNames(all.Children, binders)
 	s.steps += len(joined(all.Children)) / 16

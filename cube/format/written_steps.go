@@ -40,7 +40,7 @@ func (s *script) fork() *script {
 
 // stateless reports whether each call so far stands alone, as those of a plain function do.
 func (r *writtenReader) stateless(rows sheet.Sheet) bool {
-	return len(r.operations()) <= 1 && !slices.ContainsFunc(rows, func(row sheet.Row) bool {
+	return len(r.in.Methods()) <= 1 && !slices.ContainsFunc(rows, func(row sheet.Row) bool {
 		return row.Operation == sheet.Create || row.Operation != rows[0].Operation || len(row.Arguments) == 0
 	})
 }
@@ -64,7 +64,7 @@ func (s *script) test(name string, statements []syntax.Node, then func() error) 
 		} else if errors.Is(err, errLeaves) {
 			err = nil
 			break
-		} else if s.steps >= maxWrittenSteps || !s.stateless(s.rows) || len(s.operations()) != 1 {
+		} else if s.steps >= maxWrittenSteps || !s.stateless(s.rows) || len(s.in.Methods()) != 1 {
 			break
 		}
 		if s.isCheck(statements[i]) {

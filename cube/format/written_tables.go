@@ -144,7 +144,7 @@ func (r *writtenReader) addRecords(records []record, err error, cut bool) {
 		r.addDraft(d, err, cut)
 		return
 	}
-	header, ops := records[0], r.operations()
+	header, ops := records[0], r.in.Methods()
 	expected := header.column(outputHeaders...)
 	for _, row := range records[1:] {
 		var inputs []string

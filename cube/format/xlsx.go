@@ -20,24 +20,32 @@ type worksheet struct {
 
 // readWorkbook returns the visible worksheets that hold something.
 func readWorkbook(data []byte) (sheets []worksheet, err error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: 4 * maxText})
+	err = eachWorksheet(data, true, func(book *excelize.File, name string) error {
+		records, err := readWorksheet(book, name)
+		if len(records) > 0 {
+			sheets = append(sheets, worksheet{name, records})
+		}
+		return err
+	})
+	return sheets, err
+}
+
+// eachWorksheet shows read the visible ones. Raw says whether cells are by default as stored, or as shown.
+func eachWorksheet(data []byte, raw bool, read func(book *excelize.File, name string) error) error {
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: raw, UnzipSizeLimit: 4 * maxText})
 	if err != nil {
-		return nil, fmt.Errorf("this is not a readable .xlsx workbook: %w", err)
+		return fmt.Errorf("this is not a readable .xlsx workbook: %w", err)
 	}
 	defer book.Close()
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		records, err := readWorksheet(book, name)
-		if err != nil {
-			return nil, fmt.Errorf("worksheet %s: %w", name, err)
-		}
-		if len(records) > 0 {
-			sheets = append(sheets, worksheet{name, records})
+		if err := read(book, name); err != nil {
+			return fmt.Errorf("worksheet %s: %w", name, err)
 		}
 	}
-	return sheets, nil
+	return nil
 }
 
 func readWorksheet(book *excelize.File, name string) (records []record, err error) {

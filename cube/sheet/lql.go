@@ -3,6 +3,7 @@ package sheet
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"text/scanner"
 	"unicode"
@@ -49,6 +50,11 @@ func (o Operation) String() string {
 		text += "->" + string(o.Result)
 	}
 	return packagePrefix.ReplaceAllString(text, "")
+}
+
+// Methods returns the operations that are no constructor.
+func (in Interface) Methods() []Operation {
+	return slices.DeleteFunc(slices.Clone(in.Operations), func(op Operation) bool { return op.Name == in.Name && op.Result == "" })
 }
 
 // Lookup finds an operation by its name in any letter case, preferring the

@@ -106,6 +106,18 @@ func (s Sheet) Digest() string {
 // inputs returns the cells from column C on.
 func (r Row) inputs() []Cell { return append([]Cell{r.Target}, r.Arguments...) }
 
+// Literals returns the values of the arguments, if all are literals.
+func (r Row) Literals() (all []value.Value, ok bool) {
+	for _, cell := range r.Arguments {
+		v, err := value.Parse(cell.Text)
+		if cell.Kind != Literal || err != nil {
+			return nil, false
+		}
+		all = append(all, v)
+	}
+	return all, true
+}
+
 // Holds reports whether any target or argument is of the given kind.
 func (s Sheet) Holds(kind Kind) bool {
 	for _, row := range s {

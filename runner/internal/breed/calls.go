@@ -95,7 +95,7 @@ func (b *calls) takeExamples(s Subject) bool {
 				return false
 			default:
 				b.operation, count = row.Operation, count+1
-				if arguments, plain := literals(row); plain {
+				if arguments, plain := row.Literals(); plain {
 					b.examples, b.arities = append(b.examples, arguments), append(b.arities, len(arguments))
 				}
 			}
@@ -107,17 +107,6 @@ func (b *calls) takeExamples(s Subject) bool {
 		}
 	}
 	return single >= several
-}
-
-func literals(row sheet.Row) (all []value.Value, plain bool) {
-	for _, cell := range row.Arguments {
-		v, err := value.Parse(cell.Text)
-		if cell.Kind != sheet.Literal || err != nil {
-			return nil, false
-		}
-		all = append(all, v)
-	}
-	return all, true
 }
 
 func (b *calls) learnShapes(arguments []value.Value) {
@@ -202,7 +191,7 @@ func (b *calls) affordable(r *rand.Rand, draw func() []value.Value) Test {
 // Adopt takes a sheet's first call on literals.
 func (b *calls) Adopt(s sheet.Sheet) Test {
 	for _, row := range s {
-		if arguments, plain := literals(row); plain && sheet.SameName(row.Operation, b.operation) && slices.Contains(b.arities, len(arguments)) {
+		if arguments, plain := row.Literals(); plain && sheet.SameName(row.Operation, b.operation) && slices.Contains(b.arities, len(arguments)) {
 			return call{b, arguments}
 		}
 	}
