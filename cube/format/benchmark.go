@@ -7,10 +7,15 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/format/internal/testcode"
 )
 
 // referenceName is the system that a problem's canonical solution becomes.
 const referenceName = "reference"
+
+// languageNote starts the comment in a problem's LQL that records its language,
+// which a problem without any system would otherwise lose.
+const languageNote = "// language: "
 
 // task is a problem as an abstraction.
 type task struct {
@@ -123,19 +128,20 @@ func some(names []string) string {
 }
 
 func (im *importer) task(p posed) (*task, error) {
-	signature, err := readSignature(p.problem)
+	code := testcode.Problem{Language: p.language, Prompt: p.prompt, Entry: p.entry, Canonical: p.canonical, Harness: p.tests}
+	signature, err := testcode.ReadSignature(code)
 	if err != nil {
 		return nil, err
 	}
-	p.entry = signature.name
-	t := &task{posed: p, study: &cube.Study{Abstraction: cube.Abstraction{Name: p.id, LQL: signature.lql(p.language)}}}
+	p.entry = signature.Name()
+	t := &task{posed: p, study: &cube.Study{Abstraction: cube.Abstraction{Name: p.id, LQL: signature.LQL() + "\n" + languageNote + p.language}}}
 	if p.fields["base_input"] != nil {
 		t.study.Tests, err = evalPlusTests(p.problem, im.Options)
 	} else {
-		var s *suite
-		if s, err = readSuite(p.problem, signature); err == nil {
-			t.study.Tests, t.closing = s.tests, s.closing
-			if s.broken {
+		var s *testcode.Suite
+		if s, err = testcode.ReadSuite(code, signature); err == nil {
+			t.study.Tests, t.closing = s.Tests, s.Closing
+			if s.Broken {
 				im.warn("%s: line %d: the tests of %s have a syntax error, so they stay one script, which no sample is likely to pass", p.file.shown, p.line, p.id)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"srmlab/cube/format/internal/mask"
 	"srmlab/cube/value"
 )
 
@@ -44,9 +45,9 @@ func restoreTypes(p *problem, inputs []value.Value) {
 
 // literalCalls returns the arguments of each call to name that has only literals.
 func literalCalls(code, name string) (calls [][]value.Value) {
-	hidden := maskCode("python", code)
+	hidden := mask.Code("python", code)
 	for _, at := range regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\s*\(`).FindAllStringIndex(hidden, -1) {
-		if end := closingBracket(hidden, at[1]-1); end >= 0 {
+		if end := mask.ClosingBracket(hidden, at[1]-1); end >= 0 {
 			if arguments, err := value.Parse("[" + code[at[1]:end] + "]"); err == nil {
 				calls = append(calls, arguments.Items)
 			}

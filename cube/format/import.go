@@ -8,6 +8,9 @@
 // apart into sheets and scripts, and their samples become systems. An Observation
 // Lakehouse is read as a LASSO export, and sources are attached to recorded systems last.
 // PIT's reports become mutants of recorded classes.
+//
+// What reads code rather than files lies below internal: chat finds it in a model's
+// reply, and testcode makes sheets of test programs.
 package format
 
 import (

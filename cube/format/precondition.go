@@ -54,7 +54,7 @@ func ReadPrecondition(text string) (string, error) {
 		case n.Kind != "expression_statement":
 		case len(root.Children) == 1 && inner.Kind == "assignment":
 			return "", refuse(n, "only assigns; compare with ==")
-		case len(root.Children) > 1 && isKind(inner, "comparison_operator", "boolean_operator", "not_operator"):
+		case len(root.Children) > 1 && slices.Contains([]string{"comparison_operator", "boolean_operator", "not_operator"}, inner.Kind):
 			return "", refuse(n, "would not be checked; where there are several lines, put assert before each condition")
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/format/internal/chat"
 )
 
 // Task is what a model is told of a system that it is to write.
@@ -23,7 +24,7 @@ func PromptOf(a cube.Abstraction, s cube.System) string {
 		return ""
 	}
 	prompt := s.Source[:at]
-	if s.Origin != cube.Reference && definitionAt(s.Language, maskCode(s.Language, prompt), Task{Abstraction: a}.entry()) < 0 {
+	if s.Origin != cube.Reference && !(chat.Prompt{Language: s.Language, Text: prompt, Entry: Task{Abstraction: a}.entry()}).Defines() {
 		return ""
 	}
 	return prompt
@@ -37,31 +38,10 @@ func (t Task) entry() string {
 	return t.Name
 }
 
-// source returns the program that a chat reply stands for, as import --clean does, or false if it holds no code.
-func (t Task) source(reply string) (source string, ok bool) {
-	p := &problem{language: t.Language, prompt: t.Prompt, entry: t.entry()}
-	code, _ := replyCode(p, t.Language, reply)
-	if strings.TrimSpace(maskCode(t.Language, code)) == "" {
-		return "", false
-	}
-	if t.Prompt != "" {
-		source, _ = cleanReply(p, t.Language, reply)
-		return source, true
-	}
-	masked := maskCode(t.Language, code)
-	at := definitionAt(t.Language, masked, p.entry)
-	if t.Language == "java" && !javaClassHead.MatchString(masked) {
-		p.prompt = "class Sample {\n"
-	} else if at < 0 && t.Language == "java" {
-		return code, true
-	}
-	return withoutExamples(t.Language, withPreamble(p, t.Language, code[:len(masked)], max(at, 0)), p.entry), true
-}
-
 // System makes a model's nth sample from its reply, with the reasoning taken out in answer.
 // A reply without code is a sample too, whose source compiles in no language.
 func (t Task) System(model string, n int, reply, answer string) cube.System {
-	source, ok := t.source(answer)
+	source, ok := chat.Prompt{Language: t.Language, Text: t.Prompt, Entry: t.entry()}.Program(answer)
 	if !ok || len(source) > MaxSource {
 		source = "<the reply holds no code>\n"
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/format/internal/chat"
+	"srmlab/cube/format/internal/mask"
 )
 
 const (
@@ -116,12 +118,12 @@ func (im *importer) systems(b *batch, t *task, s series, count *tally) []cube.Sy
 			source = p.prompt + each.text + t.closing
 		}
 		if im.Clean {
-			if cleaned, changed := cleanReply(p, p.language, each.text); changed {
+			if cleaned, changed := (chat.Prompt{Language: p.language, Text: p.prompt, Entry: p.entry}).Clean(each.text); changed {
 				source = cleaned
 				count.cleaned++
 			}
 		}
-		if count.total++; strings.Contains(each.text, "```") {
+		if count.total++; strings.Contains(each.text, mask.Fence) {
 			count.fenced++
 		}
 		systems[i] = cube.System{

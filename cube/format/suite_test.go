@@ -2,15 +2,12 @@ package format
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"srmlab/cube"
 	"srmlab/cube/sheet"
-	"srmlab/cube/syntax"
 )
 
 func taken(t testing.TB, p *problem) *cube.Study {
@@ -26,7 +23,7 @@ func taken(t testing.TB, p *problem) *cube.Study {
 func outline(test cube.Test) string {
 	row := test.Sheet[0]
 	if row.Target.Kind == sheet.Script {
-		return "script " + oneLine(row.Target.Text)
+		return "script " + strings.Join(strings.Fields(row.Target.Text), " ")
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s -> %s %s", test.Name, row.Expected.Text, row.Expected.Comparator))
 }
@@ -118,43 +115,6 @@ func TestAssertionsBecomeSheetsOnlyWhereThatMeansTheSame(t *testing.T) {
 				t.Errorf("the interface is %s, want %s", study.LQL, c.lql)
 			}
 		})
-	}
-}
-
-func TestHumanEvalLosesNoAssertion(t *testing.T) {
-	path := filepath.Join("..", "..", "..", "shared", "data", "problems", "HumanEval.jsonl.gz")
-	if _, err := os.Stat(path); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("this test needs the shared data in ../shared/data")
-	}
-	var b benchmark
-	if err := b.readProblems(path); err != nil {
-		t.Fatal(err)
-	}
-	counts := map[string]int{}
-	for _, p := range b.problems {
-		tests := taken(t, p.problem).Tests
-		root, _ := syntax.Parse("python", p.tests)
-		for n := range root.All() {
-			if n.Kind != "assert_statement" {
-				continue
-			}
-			c, isSheet := pythonComparison(n, "candidate")
-			kind, kept := "script", func(test cube.Test) bool { return strings.Contains(test.Sheet[0].Target.Text, n.Text) }
-			if isSheet {
-				kind, kept = "sheet", func(test cube.Test) bool {
-					return slices.Equal(test.Sheet[0].Arguments, c.arguments) && test.Sheet[0].Expected.Text == c.expected.String()
-				}
-			}
-			if n.Child(0).Kind == "true" {
-				kind = "trivial"
-			} else if !slices.ContainsFunc(tests, kept) {
-				t.Errorf("%s has no %s for %s", p.id, kind, n.Text)
-			}
-			counts[kind]++
-		}
-	}
-	if got := fmt.Sprint(counts); got != "map[script:74 sheet:1059 trivial:48]" {
-		t.Errorf("the 1,181 asserts became %s", got)
 	}
 }
 

@@ -1,38 +1,26 @@
 package format
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/format/internal/chat"
+	"srmlab/cube/format/internal/testcode"
 	"srmlab/cube/sheet"
-	"srmlab/cube/syntax"
 )
 
 // Why a test of a reply does not become a sheet.
 const (
-	DroppedCutOff     = "cut off"
-	DroppedSyntax     = "does not compile"
-	DroppedUnreadable = "cannot be read"
-	DroppedForeign    = "outside the interface"
-	DroppedSurplus    = "over the limit"
+	DroppedCutOff     = testcode.DroppedCutOff
+	DroppedSyntax     = testcode.DroppedSyntax
+	DroppedUnreadable = testcode.DroppedUnreadable
+	DroppedForeign    = testcode.DroppedForeign
+	DroppedSurplus    = testcode.DroppedSurplus
 )
 
-const (
-	// maxWritten bounds the tests of one reply.
-	maxWritten = 500
-	// maxWrittenName bounds the characters of a test's name, and of code that a reason quotes.
-	maxWrittenName = 120
-)
-
-// Tested is the code that a model was asked to test.
-type Tested struct {
-	sheet.Interface
-	Language, Source string
-	// Scripts lets an assertion that no sheet can say become a script test.
-	Scripts bool
-}
+// Tested is the code that a model was asked to test: its Interface, Language and Source.
+// With Scripts, an assertion that no sheet can say becomes a script test.
+type Tested = testcode.Tested
 
 // Written is what a reply holds of tests.
 type Written struct {
@@ -41,176 +29,25 @@ type Written struct {
 	Dropped []cube.Dropped
 }
 
-// passage is the content of a fence, or the text around those.
-type passage struct {
-	text, label string
-	// cut is set where the reply ends in it, before its time.
-	cut bool
-}
-
-// writtenReader collects the tests of one reply.
+// writtenReader reads what is no code in a reply.
 type writtenReader struct {
-	Written
+	*testcode.Collector
 	in sheet.Interface
-	// classes are the names by which code may know the system.
-	classes []string
-	// source is the tested code, and scripted the language of script tests, if there may be any.
-	source   syntax.Node
-	scripted string
 }
 
 // ReadTests finds the tests in a model's reply: calls, sheets, and straight-line code for JUnit, pytest,
 // unittest, node's assert and Go's testing. If the reply was cut off, the test that it ends in is dropped.
 func ReadTests(reply string, cutOff bool, of Tested) Written {
-	r := &writtenReader{in: of.Interface}
-	r.source, _ = syntax.Parse(of.Language, of.Source) // a source without a grammar declares nothing
-	if r.classes = r.testedClasses(); of.Scripts {
-		r.scripted = of.Language
-	}
-	fenced, prose := passages(withoutEndToken(lineEnds.Replace(strings.TrimPrefix(reply, "\uFEFF"))), cutOff)
+	r := &writtenReader{testcode.NewCollector(of), of.Interface}
+	fenced, prose := chat.Passages(lineEnds.Replace(strings.TrimPrefix(reply, "\uFEFF")), cutOff)
 	for _, p := range fenced {
-		r.read(p, true)
+		if !r.Read(p, true) {
+			r.readTables(p, true)
+		}
 	}
 	// Sentences that repeat the tests of a fence are no further tests.
-	if len(r.Tests)+len(r.Dropped) == 0 {
-		r.read(prose, false)
+	if len(r.Tests)+len(r.Dropped) == 0 && !r.Read(prose, false) {
+		r.readTables(prose, false)
 	}
-	return r.Written
-}
-
-var fenceLine = regexp.MustCompile("^([ \t]*)(?:[^`\n]*: *)?(`{3,}|~{3,}) *([\\w+#.-]*)[^`]*$")
-
-func passages(reply string, cutOff bool) (fenced []passage, prose passage) {
-	var outside, inside strings.Builder
-	var opening []string
-	for line := range strings.Lines(codeTag.ReplaceAllString(reply, fence)) {
-		switch bare := strings.TrimSpace(line); {
-		case opening == nil:
-			if opening = fenceLine.FindStringSubmatch(line); opening == nil {
-				outside.WriteString(line)
-			}
-		case strings.HasPrefix(bare, opening[2][:3]) && strings.Trim(bare, "`~") == "":
-			fenced, opening = append(fenced, passage{text: inside.String(), label: strings.ToLower(opening[3])}), nil
-			inside.Reset()
-		default:
-			inside.WriteString(strings.TrimPrefix(line, opening[1]))
-		}
-	}
-	if opening != nil {
-		fenced = append(fenced, passage{inside.String(), strings.ToLower(opening[3]), cutOff})
-	}
-	return fenced, passage{text: outside.String(), cut: cutOff && opening == nil}
-}
-
-// Models mislabel fences, so the content says what a passage is.
-var testSigns = []struct {
-	language string
-	sign     *regexp.Regexp
-}{
-	{"go", regexp.MustCompile(`(?m)^func Test\w*\(`)},
-	{"java", regexp.MustCompile(`(?m)^\s*@(?:[\w.]+\.)?(?:Test|ParameterizedTest)\b|^\s*(?:Assert(?:ions)?\.)?assert(?:[A-Z]\w*\(| ).*;\s*(?://.*)?$`)},
-	{"python", regexp.MustCompile(`(?m)^\s*(?:async )?def test|^\s*(?:assert |self\.assert|@pytest\.|with pytest\.)`)},
-	{"javascript", regexp.MustCompile(`(?m)^\s*(?:(?:test|it)\(\s*["'` + "`" + `]|(?:test|it)\.each\(|(?:console\.)?assert[.(]|expect\()`)},
-}
-
-func (r *writtenReader) read(p passage, fenced bool) {
-	for _, each := range testSigns {
-		if !each.sign.MatchString(p.text) || each.language == "java" && strings.HasPrefix(p.label, "py") {
-			continue
-		}
-		if !fenced {
-			code := withoutProse(each.language, p.text)
-			p.text, p.cut = code, p.cut && strings.HasSuffix(p.text, code)
-		}
-		r.readCode(each.language, p)
-		return
-	}
-	r.readTables(p, fenced)
-}
-
-func (r *writtenReader) drop(test, reason, detail string) {
-	r.Dropped = append(r.Dropped, cube.Dropped{Test: shortened(oneLine(test)), Reason: reason, Detail: detail})
-}
-
-// keep adds a sheet whose calls are all the interface's, since another system need not have the rest.
-func (r *writtenReader) keep(name string, s sheet.Sheet) {
-	for i, row := range s {
-		if row.Operation == sheet.Create {
-			if row.Target.Kind == sheet.Helper && r.isClass(row.Target.Text) {
-				s[i].Target = r.subject()
-			}
-			continue
-		}
-		if _, at, _ := sheet.ParseAddress(row.Target.Text); row.Target.Kind == sheet.Reference && s[at-1].Target.Kind == sheet.Helper {
-			continue
-		}
-		op, declared := r.operation(row.Operation)
-		if !declared {
-			r.drop(name, DroppedForeign, "it calls "+shortened(row.Operation))
-			return
-		}
-		s[i].Operation = op.Name
-	}
-	calls := slices.DeleteFunc(s.Calls(), func(call string) bool { return strings.HasPrefix(call, sheet.Create+" ") })
-	switch {
-	case len(calls) == 0 && !slices.ContainsFunc(s, func(row sheet.Row) bool { return row.Expected != nil }):
-		r.drop(name, DroppedUnreadable, "it calls no operation")
-	case s.Holds(sheet.Parameter):
-		r.drop(name, DroppedUnreadable, "it has a parameter without a value")
-	case len(r.Tests) >= maxWritten:
-		r.drop(name, DroppedSurplus, "a reply may have 500 tests")
-	default:
-		if len(s) == 1 || name == "" {
-			name = strings.Join(s.Calls()[len(s)-max(1, len(calls)):], "; ")
-		}
-		r.Tests = append(r.Tests, cube.Test{Name: shortened(name), Sheet: s})
-	}
-}
-
-func (r *writtenReader) subject() sheet.Cell {
-	if r.in.Name == "" {
-		return sheet.Cell{Kind: sheet.Subject, Text: "$"}
-	}
-	return sheet.Cell{Kind: sheet.Subject, Text: r.in.Name}
-}
-
-// operation finds one as the drivers do, without regard to case and underscores. An interface that lists none has any.
-func (r *writtenReader) operation(name string) (sheet.Operation, bool) {
-	ops := r.in.Methods()
-	at := slices.IndexFunc(ops, func(op sheet.Operation) bool { return op.Name == name })
-	if at < 0 {
-		at = slices.IndexFunc(ops, func(op sheet.Operation) bool { return sheet.SameName(op.Name, name) })
-	}
-	if at < 0 {
-		return sheet.Operation{Name: name}, len(ops) == 0 || slices.ContainsFunc(ops, func(op sheet.Operation) bool { return op.Name == "$" })
-	}
-	return ops[at], true
-}
-
-func (r *writtenReader) isClass(name string) bool {
-	return slices.Contains(r.classes, name[strings.LastIndexByte(name, '.')+1:])
-}
-
-// testedClasses returns the interface's name, and those of the source's classes that have one of its operations.
-func (r *writtenReader) testedClasses() []string {
-	classes := []string{r.in.Name}
-	offers := func(n syntax.Node) bool {
-		_, declared := r.operation(n.Field("name").Text)
-		return declared && (isFunction(n) || n.Kind == "method_definition")
-	}
-	for n := range r.source.All() {
-		if isKind(n, "class_definition", "class_declaration") && holds(n, offers) {
-			classes = append(classes, n.Field("name").Text)
-		} else if receiver, is := n.Field("receiver").Find(func(n syntax.Node) bool { return n.Kind == "type_identifier" }); is && offers(n) {
-			classes = append(classes, receiver.Text)
-		}
-	}
-	return classes
-}
-
-func shortened(text string) string {
-	if letters := []rune(text); len(letters) > maxWrittenName {
-		return string(letters[:maxWrittenName]) + "…"
-	}
-	return text
+	return Written{r.Tests, r.Dropped}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"srmlab/cube/format/internal/chat"
+	"srmlab/cube/format/internal/mask"
 	"srmlab/cube/sheet"
 )
 
@@ -20,24 +22,24 @@ var (
 )
 
 // readTables reads a passage that is no code: Markdown tables, JSON Lines, CSV, or a call on each line.
-func (r *writtenReader) readTables(p passage, fenced bool) {
+func (r *writtenReader) readTables(p chat.Passage, fenced bool) {
 	// Even a line that looks whole may have lost a digit.
-	if last := lineStart(p.text, len(p.text)); p.cut {
-		if rest := p.text[last:]; r.isCallLine(rest, fenced) {
-			r.drop(rest, DroppedCutOff, "")
+	if last := mask.LineStart(p.Text, len(p.Text)); p.Cut {
+		if rest := p.Text[last:]; r.isCallLine(rest, fenced) {
+			r.Drop(rest, DroppedCutOff, "")
 		}
-		p.text = p.text[:last]
+		p.Text = p.Text[:last]
 	}
-	lines := strings.Split(p.text, "\n")
-	switch first := strings.TrimSpace(p.text); {
+	lines := strings.Split(p.Text, "\n")
+	switch first := strings.TrimSpace(p.Text); {
 	case slices.ContainsFunc(lines, ruleLine.MatchString):
-		r.readMarkdown(lines, p.cut)
+		r.readMarkdown(lines, p.Cut)
 	case strings.Contains(first, `"cells"`) && strings.ContainsAny(first[:1], "{["):
 		r.readSheets(p, func(text string, cut bool) {
 			table, err := readJSONL(text)
 			r.addDraft(draft{table: table}, err, cut)
 		})
-	case slices.ContainsFunc(lines, func(line string) bool { return r.isCallLine(line, fenced) }) && p.label != "csv" && p.label != "tsv":
+	case slices.ContainsFunc(lines, func(line string) bool { return r.isCallLine(line, fenced) }) && p.Label != "csv" && p.Label != "tsv":
 		for _, line := range lines {
 			if r.isCallLine(line, fenced) {
 				r.addCalls(line)
@@ -46,7 +48,7 @@ func (r *writtenReader) readTables(p passage, fenced bool) {
 	default:
 		r.readSheets(p, func(text string, cut bool) {
 			records, err := readRecords(strings.NewReader(text))
-			if labelled := p.label == "csv" || p.label == "tsv"; labelled || err == nil && (findHeader(records) >= 0 || slices.ContainsFunc(records, r.callsOperation)) {
+			if labelled := p.Label == "csv" || p.Label == "tsv"; labelled || err == nil && (findHeader(records) >= 0 || slices.ContainsFunc(records, r.callsOperation)) {
 				r.addRecords(records, err, cut)
 			}
 		})
@@ -54,16 +56,16 @@ func (r *writtenReader) readTables(p passage, fenced bool) {
 }
 
 func (r *writtenReader) callsOperation(row record) bool {
-	_, declared := r.operation(row.field(1))
+	_, declared := r.Operation(row.field(1))
 	return isCall(row) && (declared || row.field(1) == sheet.Create)
 }
 
 // readSheets takes an empty line for the end of a sheet.
-func (r *writtenReader) readSheets(p passage, read func(text string, cut bool)) {
-	texts := sheetsApart.Split(p.text, -1)
+func (r *writtenReader) readSheets(p chat.Passage, read func(text string, cut bool)) {
+	texts := sheetsApart.Split(p.Text, -1)
 	for i, text := range texts {
 		if strings.TrimSpace(text) != "" {
-			read(text, p.cut && i == len(texts)-1)
+			read(text, p.Cut && i == len(texts)-1)
 		}
 	}
 }
@@ -82,14 +84,14 @@ func (r *writtenReader) isCallLine(line string, fenced bool) bool {
 	if name == nil {
 		return false
 	}
-	_, declared := r.operation(name[1])
+	_, declared := r.Operation(name[1])
 	return callArrow.MatchString(line) || fenced && declared && len(r.in.Operations) > 0
 }
 
 func (r *writtenReader) addCalls(line string) {
 	calls, err := sheet.ParseCalls(bareCall(line))
 	if err != nil {
-		r.drop(line, DroppedUnreadable, err.Error())
+		r.Drop(line, DroppedUnreadable, err.Error())
 		return
 	}
 	r.addParsed(calls)
@@ -97,15 +99,15 @@ func (r *writtenReader) addCalls(line string) {
 
 func (r *writtenReader) addParsed(calls []sheet.Call) {
 	for i, call := range calls {
-		op, _ := r.operation(call.Name)
+		op, _ := r.Operation(call.Name)
 		calls[i].Name = op.Name
 	}
 	s, err := sheet.Reader{Interface: r.in}.Calls(calls)
 	if err != nil {
-		r.drop(sheet.Name(calls), DroppedUnreadable, err.Error())
+		r.Drop(sheet.Name(calls), DroppedUnreadable, err.Error())
 		return
 	}
-	r.keep(sheet.Name(calls), s)
+	r.Keep(sheet.Name(calls), s)
 }
 
 func (r *writtenReader) readMarkdown(lines []string, cut bool) {
@@ -159,11 +161,11 @@ func (r *writtenReader) addRecords(records []record, err error, cut bool) {
 		case len(ops) == 1 && len(inputs) == len(ops[0].Parameters):
 			r.addParsed([]sheet.Call{{Text: ops[0].Name + "(" + strings.Join(inputs, ", ") + ")", Name: ops[0].Name, Arguments: inputs, Expected: row.field(expected)}})
 		default:
-			r.drop(strings.Join(row.fields, ", "), DroppedUnreadable, "its columns name no call")
+			r.Drop(strings.Join(row.fields, ", "), DroppedUnreadable, "its columns name no call")
 		}
 	}
 	if cut {
-		r.drop("the last row", DroppedCutOff, "")
+		r.Drop("the last row", DroppedCutOff, "")
 	}
 }
 
@@ -173,16 +175,16 @@ func (r *writtenReader) addDraft(d draft, err error, cut bool) {
 		s, err = d.parse(d.table, r.in, func(string, ...any) {})
 	}
 	if err != nil && !cut {
-		r.drop("a sheet", DroppedUnreadable, strings.TrimPrefix(err.Error(), ": "))
+		r.Drop("a sheet", DroppedUnreadable, strings.TrimPrefix(err.Error(), ": "))
 		return
 	}
 	// Rows that stand alone are whole as far as they go.
-	if parts := r.apart(s); len(parts) > 1 || !cut {
+	if parts := r.Apart(s); len(parts) > 1 || !cut {
 		for _, part := range parts {
-			r.keep("", part)
+			r.Keep("", part)
 		}
 	}
 	if cut {
-		r.drop("the last sheet", DroppedCutOff, "")
+		r.Drop("the last sheet", DroppedCutOff, "")
 	}
 }

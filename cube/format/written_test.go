@@ -207,7 +207,7 @@ func TestWrittenTestsAreBounded(t *testing.T) {
 	loops := "def test_a():\n for a in range(9999):\n  for b in range(9999):\n   for c in range(9999):\n    pass\n"
 	for _, reply := range []string{doubling, loops, "assert gcd(9**9**9, 'a' * 10**12) == 1\n", strings.Repeat("gcd(1, 2) -> 1\n", 600)} {
 		began := time.Now()
-		if got := ReadTests(reply, false, testedGcd(t)); len(got.Dropped) == 0 || len(got.Tests) > maxWritten || time.Since(began) > 20*time.Second {
+		if got := ReadTests(reply, false, testedGcd(t)); len(got.Dropped) == 0 || len(got.Tests) > 500 || time.Since(began) > 20*time.Second {
 			t.Errorf("%.40q gives %d tests and drops %d in %s", reply, len(got.Tests), len(got.Dropped), time.Since(began))
 		}
 	}

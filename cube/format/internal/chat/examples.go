@@ -1,9 +1,11 @@
-package format
+package chat
 
 import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/format/internal/mask"
 )
 
 var (
@@ -33,7 +35,7 @@ func (s topStatement) declares() string {
 }
 
 func topStatements(language, code string) (all []topStatement) {
-	masked := maskCode(language, code)
+	masked := mask.Code(language, code)
 	start, offset, depth := 0, 0, 0
 	for line := range strings.Lines(masked) {
 		inner := language == "python" && (line[0] == ' ' || line[0] == '\t')
@@ -41,7 +43,7 @@ func topStatements(language, code string) (all []topStatement) {
 			all, start = append(all, topStatement{code[start:offset], masked[start:offset]}), offset
 		}
 		for i := range len(line) {
-			depth += nesting(line[i])
+			depth += mask.Nesting(line[i])
 		}
 		offset += len(line)
 	}
@@ -93,9 +95,9 @@ func setsAttribute(statement, function string) bool {
 }
 
 func withoutMain(language, source string) string {
-	masked := maskCode(language, source)
+	masked := mask.Code(language, source)
 	for _, at := range slices.Backward(mainHead[language].FindAllStringIndex(masked, -1)) {
-		if end := closingBracket(masked, at[1]-1); end >= 0 {
+		if end := mask.ClosingBracket(masked, at[1]-1); end >= 0 {
 			source, masked = source[:at[0]]+source[end+1:], masked[:at[0]]+masked[end+1:]
 		}
 	}

@@ -1,11 +1,13 @@
-package format
+// Package mask finds brackets and margins in code that need not parse, such as a reply that was cut short.
+package mask
 
 import (
 	"regexp"
 	"strings"
 )
 
-const fence = "```"
+// Fence opens and closes a block of code in Markdown.
+const Fence = "```"
 
 // A regular expression's literal can only stand where an operand is due.
 var (
@@ -13,12 +15,12 @@ var (
 	operandDue    = regexp.MustCompile(`(?:^|[(,=:\[!&|?{;>]|\breturn)\s*$`)
 )
 
-// maskCode hides comments behind spaces, and strings behind quotes, so that
+// Code hides comments behind spaces, and strings behind quotes, so that
 // brackets and names can be found at their own offsets. It stops at a fence
 // that is in neither, so the result may be shorter than the code.
-func maskCode(language, code string) string {
+func Code(language, code string) string {
 	out := make([]byte, 0, len(code))
-	for len(out) < len(code) && !strings.HasPrefix(code[len(out):], fence) {
+	for len(out) < len(code) && !strings.HasPrefix(code[len(out):], Fence) {
 		at := len(out)
 		if n := commentLength(language, code[at:]); n > 0 {
 			out = append(out, strings.Repeat(" ", n)...)
@@ -63,7 +65,7 @@ func stringLength(language, code string, at int) int {
 		switch {
 		case rest[i] == '\\' && (quote != "`" || language != "go"):
 			i++
-		case quote == "`" && rest[i-1] == '\n' && strings.HasPrefix(rest[i:], fence):
+		case quote == "`" && rest[i-1] == '\n' && strings.HasPrefix(rest[i:], Fence):
 			return 0
 		case strings.HasPrefix(rest[i:], quote):
 			return i + len(quote)
@@ -72,8 +74,8 @@ func stringLength(language, code string, at int) int {
 	return 0
 }
 
-// nesting is how much a byte of masked code changes the depth of brackets.
-func nesting(c byte) int {
+// Nesting is how much a byte of masked code changes the depth of brackets.
+func Nesting(c byte) int {
 	switch c {
 	case '(', '[', '{':
 		return 1
@@ -83,15 +85,33 @@ func nesting(c byte) int {
 	return 0
 }
 
-// closingBracket finds the partner of the bracket at open, or returns -1.
-func closingBracket(masked string, open int) int {
+// ClosingBracket finds the partner of the bracket at open, or returns -1.
+func ClosingBracket(masked string, open int) int {
 	depth := 0
 	for i := open; i < len(masked); i++ {
-		if depth += nesting(masked[i]); depth == 0 {
+		if depth += Nesting(masked[i]); depth == 0 {
 			return i
 		}
 	}
 	return -1
 }
 
-func openBraces(masked string) int { return strings.Count(masked, "{") - strings.Count(masked, "}") }
+// OpenBraces counts those of masked code that are not closed.
+func OpenBraces(masked string) int { return strings.Count(masked, "{") - strings.Count(masked, "}") }
+
+// Margin returns the indentation of the first line that is not blank.
+func Margin(code string) string {
+	first := len(code) - len(strings.TrimLeft(code, " \t\r\n"))
+	if first == len(code) {
+		return ""
+	}
+	return code[LineStart(code, first):first]
+}
+
+// LineStart returns where the line of an offset begins.
+func LineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
+
+// Outdented takes a margin off each line that has it.
+func Outdented(code, margin string) string {
+	return strings.ReplaceAll("\n"+code, "\n"+margin, "\n")[1:]
+}

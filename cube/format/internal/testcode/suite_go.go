@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"errors"
@@ -12,8 +12,8 @@ import (
 )
 
 // readGo reads a table of {actual: candidate(...), expected: ...}, whose two sides the harness prints with %v.
-func (s *suite) readGo() error {
-	root, err := syntax.Parse("go", "package p\n"+s.problem.tests+"\n")
+func (s *Suite) readGo() error {
+	root, err := syntax.Parse("go", "package p\n"+s.Harness+"\n")
 	if err != nil {
 		return err
 	}
@@ -27,9 +27,9 @@ func (s *suite) readGo() error {
 			continue
 		}
 		code := fmt.Sprintf(`fmt.Sprintf("%%v", %s) == fmt.Sprintf("%%v", %s)`, actual.Text, expected.Text)
-		s.addScript(actual.Text+" == "+expected.Text, fmt.Sprintf("func() bool { candidate := %s; _ = candidate; return %s }()", s.entry, code))
+		s.addScript(actual.Text+" == "+expected.Text, fmt.Sprintf("func() bool { candidate := %s; _ = candidate; return %s }()", s.Entry, code))
 	}
-	if len(s.tests) == 0 || root.Broken {
+	if len(s.Tests) == 0 || root.Broken {
 		return errors.New("Go tests must be a table of {actual: ..., expected: ...} in valid Go, as MultiPL-E's are") //nolint:staticcheck // a proper name
 	}
 	return nil
@@ -42,9 +42,9 @@ func goElement(n syntax.Node) syntax.Node {
 	return n.Bare()
 }
 
-func (s *suite) goComparison(call, expected syntax.Node) (c comparison, ok bool) {
+func (s *Suite) goComparison(call, expected syntax.Node) (c comparison, ok bool) {
 	arguments := call.Field("arguments").Children
-	if function := call.Field("function").Text; function != "candidate" && function != s.entry || len(arguments) != len(s.signature.parameters) {
+	if function := call.Field("function").Text; function != "candidate" && function != s.Entry || len(arguments) != len(s.signature.parameters) {
 		return c, false
 	}
 	for i, argument := range arguments {

@@ -1,10 +1,12 @@
-package format
+package chat
 
 import (
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/format/internal/mask"
 )
 
 var (
@@ -18,7 +20,7 @@ var (
 // takeOut removes the matches of a pattern that are in no string or comment.
 func takeOut(language, code string, pattern *regexp.Regexp) (rest string, taken []string) {
 	from := 0
-	for _, at := range pattern.FindAllStringIndex(maskCode(language, code), -1) {
+	for _, at := range pattern.FindAllStringIndex(mask.Code(language, code), -1) {
 		rest, taken, from = rest+code[from:at[0]], append(taken, code[at[0]:at[1]]), at[1]
 	}
 	return rest + code[from:], taken
@@ -27,10 +29,10 @@ func takeOut(language, code string, pattern *regexp.Regexp) (rest string, taken 
 // javaProgram puts the reply's methods in the prompt's class, under the imports of both.
 func javaProgram(preamble, code string, at int) string {
 	inClass := false
-	masked := maskCode("java", code)
-	want := javaClassHead.FindStringSubmatch(maskCode("java", preamble))
+	masked := mask.Code("java", code)
+	want := javaClassHead.FindStringSubmatch(mask.Code("java", preamble))
 	for _, head := range javaClassHead.FindAllStringSubmatchIndex(masked, -1) {
-		end := closingBracket(masked, head[1]-1)
+		end := mask.ClosingBracket(masked, head[1]-1)
 		line, _, _ := strings.Cut(masked[at:], "(")
 		if inClass = head[0] < at+len(line) && (end < 0 || end > at); !inClass {
 			continue
@@ -52,14 +54,14 @@ func javaProgram(preamble, code string, at int) string {
 	if !inClass {
 		code = opening + code
 	}
-	if openBraces(maskCode("java", code)) == 1 {
+	if mask.OpenBraces(mask.Code("java", code)) == 1 {
 		code += "\n}\n"
 	}
 	return strings.Join(imports, "") + code
 }
 
 func renamed(language, code, from, to string) string {
-	places := regexp.MustCompile(`\b`+from+`\b`).FindAllStringIndex(maskCode(language, code), -1)
+	places := regexp.MustCompile(`\b`+from+`\b`).FindAllStringIndex(mask.Code(language, code), -1)
 	for _, at := range slices.Backward(places) {
 		code = code[:at[0]] + to + code[at[1]:]
 	}
@@ -74,7 +76,7 @@ func goProgram(preamble, code string) string {
 	preamble, promptImports := takeOut("go", preamble, goImportGroup)
 	code, replyImports := takeOut("go", code, goImportGroup)
 	code = withoutMain("go", notRedeclared("go", preamble, code)+code)
-	masked := maskCode("go", code)
+	masked := mask.Code("go", code)
 	header := append(clause, "package subject")[0] + "\n\n"
 	seen := map[string]bool{}
 	for _, spec := range goImportSpec.FindAllStringSubmatch(strings.Join(slices.Concat(replyImports, promptImports), "\n"), -1) {

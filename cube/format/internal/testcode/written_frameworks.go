@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"srmlab/cube/format/internal/mask"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 )
@@ -101,7 +102,7 @@ func (p *program) test(base *script, n syntax.Node, fault error) {
 	if isCall && n.Kind == "expression_statement" {
 		name, body = strings.Trim(c.argument(0, "").Text, "\"'`"), c.argument(len(c.arguments)-1, "").Field("body")
 	}
-	p.met += len(testHeads[p.language].FindAllString(maskCode(p.language, n.Text), -1))
+	p.met += len(testHeads[p.language].FindAllString(mask.Code(p.language, n.Text), -1))
 	statements := []syntax.Node{body}
 	if isKind(body, "block", "statement_block") {
 		statements = body.Children

@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"cmp"
@@ -9,13 +9,9 @@ import (
 	"srmlab/cube/syntax"
 )
 
-// languageNote starts the comment in a problem's LQL that records its language,
-// which a problem without any system would otherwise lose.
-const languageNote = "// language: "
-
-// prototype is the function that a prompt asks for. Types are absent where the
+// Signature is the function that a prompt asks for. Types are absent where the
 // prompt declares none.
-type prototype struct {
+type Signature struct {
 	name       string
 	parameters []parameter
 	result     syntax.Node
@@ -29,14 +25,14 @@ type parameter struct {
 // endings complete a prompt that stops at the start of a function's body.
 var endings = map[string]string{"python": "\n    pass\n", "java": "\n}}\n", "javascript": "\n}\n", "go": "\n}\n"}
 
-// readSignature finds the entry point, if need be in another letter case, or the
+// ReadSignature finds the entry point, if need be in another letter case, or the
 // prompt's last function where the problem names none.
-func readSignature(p *problem) (prototype, error) {
-	root, err := syntax.Parse(p.language, p.prompt+cmp.Or(p.canonical, endings[p.language]))
+func ReadSignature(p Problem) (Signature, error) {
+	root, err := syntax.Parse(p.Language, p.Prompt+cmp.Or(p.Canonical, endings[p.Language]))
 	if err != nil {
-		return prototype{}, err
+		return Signature{}, err
 	}
-	found, exact := prototype{name: p.entry}, false
+	found, exact := Signature{name: p.Entry}, false
 	for n := range root.All() {
 		name := n.Field("name").Text
 		if n.Kind == "variable_declarator" {
@@ -45,8 +41,8 @@ func readSignature(p *problem) (prototype, error) {
 		if !isFunction(n) || name == "" {
 			continue
 		}
-		if name == p.entry || !exact && strings.EqualFold(name, p.entry) || p.entry == "" && n.Start < len(p.prompt) {
-			found, exact = signatureOf(name, n, p.language), name == p.entry
+		if name == p.Entry || !exact && strings.EqualFold(name, p.Entry) || p.Entry == "" && n.Start < len(p.Prompt) {
+			found, exact = signatureOf(name, n, p.Language), name == p.Entry
 		}
 	}
 	if !sheet.IsName(found.name) {
@@ -59,8 +55,8 @@ func isFunction(n syntax.Node) bool {
 	return isKind(n, "function_definition", "function_declaration", "method_declaration", "arrow_function", "function_expression", "function")
 }
 
-func signatureOf(name string, function syntax.Node, language string) prototype {
-	s := prototype{name: name, result: function.Field(map[string]string{"python": "return_type", "java": "type", "go": "result"}[language])}
+func signatureOf(name string, function syntax.Node, language string) Signature {
+	s := Signature{name: name, result: function.Field(map[string]string{"python": "return_type", "java": "type", "go": "result"}[language])}
 	if lone := function.Field("parameter"); lone.Kind != "" {
 		s.parameters = []parameter{{name: lone.Text}}
 	}
@@ -81,21 +77,25 @@ func signatureOf(name string, function syntax.Node, language string) prototype {
 }
 
 // declared returns the type of the parameter at an index.
-func (s prototype) declared(i int) syntax.Node {
+func (s Signature) declared(i int) syntax.Node {
 	if i >= len(s.parameters) {
 		return syntax.Node{}
 	}
 	return s.parameters[i].declared
 }
 
-func (s prototype) lql(language string) string {
+// Name is that of the function.
+func (s Signature) Name() string { return s.name }
+
+// LQL spells an interface with this one operation.
+func (s Signature) LQL() string {
 	parameters := make([]string, len(s.parameters))
 	for i, p := range s.parameters {
 		if parameters[i] = lqlType(p.declared); sheet.IsName(p.name) {
 			parameters[i] = p.name + "=" + parameters[i]
 		}
 	}
-	return "Problem { " + s.name + "(" + strings.Join(parameters, ", ") + ")->" + lqlType(s.result) + " }\n" + languageNote + language
+	return "Problem { " + s.name + "(" + strings.Join(parameters, ", ") + ")->" + lqlType(s.result) + " }"
 }
 
 // lqlType spells a declared type in LQL, or as Object where LQL cannot.

@@ -1,9 +1,11 @@
-package format
+package chat
 
 import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/format/internal/mask"
 )
 
 var (
@@ -21,22 +23,22 @@ var (
 )
 
 // replyCode returns the part of a reply that is code, and whether it was in a fence.
-func replyCode(p *problem, language, reply string) (code string, fenced bool) {
+func replyCode(p Prompt, reply string) (code string, fenced bool) {
 	reply = withoutEndToken(reasoning.ReplaceAllString(reply, ""))
-	blocks := fencedBlocks(language, codeTag.ReplaceAllString(reply, fence))
+	blocks := fencedBlocks(p.Language, codeTag.ReplaceAllString(reply, mask.Fence))
 	if len(blocks) == 0 {
-		return withoutProse(language, reply), false
+		return WithoutProse(p.Language, reply), false
 	}
-	defines := func(block string) bool { return definitionAt(language, maskCode(language, block), p.entry) >= 0 }
+	defines := func(block string) bool { return definitionAt(p.Language, mask.Code(p.Language, block), p.Entry) >= 0 }
 	// A reply may quote the prompt before it answers.
 	answer := slices.IndexFunc(blocks, func(block string) bool {
-		return defines(block) && !strings.Contains(p.prompt, strings.TrimSpace(block))
+		return defines(block) && !strings.Contains(p.Text, strings.TrimSpace(block))
 	})
 	if answer < 0 {
 		return blocks[max(0, slices.IndexFunc(blocks, func(block string) bool { return !defines(block) }))], true
 	}
 	for i, block := range blocks {
-		if helper := language != "java" && !defines(block) && declarationStart.MatchString(block); helper || i == answer {
+		if helper := p.Language != "java" && !defines(block) && declarationStart.MatchString(block); helper || i == answer {
 			code += block
 		}
 	}
@@ -46,7 +48,7 @@ func replyCode(p *problem, language, reply string) (code string, fenced bool) {
 // withoutEndToken cuts a reply at the first end token that is not between quotes.
 func withoutEndToken(reply string) string {
 	for _, at := range endToken.FindAllStringIndex(reply, -1) {
-		before := reply[lineStart(reply, at[0]):at[0]]
+		before := reply[mask.LineStart(reply, at[0]):at[0]]
 		after, _, _ := strings.Cut(reply[at[1]:], "\n")
 		quoted := func(quote string) bool { return strings.Count(before, quote)%2 == 1 && strings.Contains(after, quote) }
 		if !quoted(`"`) && !quoted("'") {
@@ -56,12 +58,10 @@ func withoutEndToken(reply string) string {
 	return reply
 }
 
-func lineStart(text string, at int) int { return strings.LastIndexByte(text[:at], '\n') + 1 }
-
 // fencedBlocks returns the code between fences. The first block may have been
 // opened by the prompt, and the last may be cut short.
 func fencedBlocks(language, reply string) (blocks []string) {
-	at := len(maskCode(language, reply))
+	at := len(mask.Code(language, reply))
 	if at == len(reply) {
 		return nil
 	}
@@ -69,25 +69,21 @@ func fencedBlocks(language, reply string) (blocks []string) {
 		if info, _, _ := strings.Cut(reply[at:], "\n"); strings.Trim(info, "` \r") == "" {
 			reply = strings.TrimLeft(reply[at:], "`")
 		}
-		blocks = append(blocks, withoutProse(language, lead))
+		blocks = append(blocks, WithoutProse(language, lead))
 	}
 	for {
-		before, rest, found := strings.Cut(reply, fence)
+		before, rest, found := strings.Cut(reply, mask.Fence)
 		_, rest, _ = strings.Cut(rest, "\n")
 		if !found || rest == "" {
 			return blocks
 		}
-		end := len(maskCode(language, rest))
+		end := len(mask.Code(language, rest))
 		block := strings.TrimRight(rest[:end], " \t\r\n") + "\n"
-		if margin := before[lineStart(before, len(before)):]; strings.TrimSpace(margin) == "" {
-			block = outdented(block, margin)
+		if margin := before[mask.LineStart(before, len(before)):]; strings.TrimSpace(margin) == "" {
+			block = mask.Outdented(block, margin)
 		}
 		blocks, reply = append(blocks, block), strings.TrimLeft(rest[end:], "`")
 	}
-}
-
-func outdented(code, margin string) string {
-	return strings.ReplaceAll("\n"+code, "\n"+margin, "\n")[1:]
 }
 
 func isProse(text string) bool {
@@ -97,11 +93,11 @@ func isProse(text string) bool {
 	return proseLine.MatchString(line) && !codeWord.MatchString(line)
 }
 
-// withoutProse drops the sentences before and after code that has no fence.
-func withoutProse(language, text string) string {
+// WithoutProse drops the sentences before and after code that has no fence.
+func WithoutProse(language, text string) string {
 	start, offset, depth := 0, 0, 0
 	inCode := false
-	for line := range strings.Lines(maskCode(language, text)) {
+	for line := range strings.Lines(mask.Code(language, text)) {
 		switch prose := depth <= 0 && isProse(line); {
 		case prose && inCode:
 			return text[start:offset]
@@ -110,7 +106,7 @@ func withoutProse(language, text string) string {
 		case strings.TrimSpace(line) != "":
 			inCode = true
 			for i := range len(line) {
-				depth += nesting(line[i])
+				depth += mask.Nesting(line[i])
 			}
 		}
 		offset += len(line)

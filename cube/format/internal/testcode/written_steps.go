@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"errors"
@@ -39,14 +39,14 @@ func (s *script) fork() *script {
 }
 
 // stateless reports whether each call so far stands alone, as those of a plain function do.
-func (r *writtenReader) stateless(rows sheet.Sheet) bool {
+func (r *Collector) stateless(rows sheet.Sheet) bool {
 	return len(r.in.Methods()) <= 1 && !slices.ContainsFunc(rows, func(row sheet.Row) bool {
 		return row.Operation == sheet.Create || row.Operation != rows[0].Operation || len(row.Arguments) == 0
 	})
 }
 
-// apart makes a test of each call of a plain function, so that one wrong assertion costs no other.
-func (r *writtenReader) apart(rows sheet.Sheet) []sheet.Sheet {
+// Apart makes a test of each call of a plain function, so that one wrong assertion costs no other.
+func (r *Collector) Apart(rows sheet.Sheet) []sheet.Sheet {
 	if len(rows) < 2 || !r.stateless(rows) || rows.Holds(sheet.Reference) {
 		return []sheet.Sheet{rows}
 	}
@@ -87,10 +87,10 @@ func (s *script) test(name string, statements []syntax.Node, then func() error) 
 		s.Dropped = s.Dropped[:dropped]
 		s.fail(name, err)
 	case len(s.rows) > 0 || whole:
-		for _, part := range s.apart(s.rows) {
+		for _, part := range s.Apart(s.rows) {
 			// What is left of an assertion that is no sheet is no test.
 			if whole || slices.ContainsFunc(part, func(row sheet.Row) bool { return row.Expected != nil }) {
-				s.keep(name, part)
+				s.Keep(name, part)
 			}
 		}
 	}
@@ -98,7 +98,7 @@ func (s *script) test(name string, statements []syntax.Node, then func() error) 
 
 func (s *script) fail(name string, err error) {
 	why, _ := errors.AsType[unfit](err)
-	s.drop(name, why.reason, why.detail)
+	s.Drop(name, why.reason, why.detail)
 }
 
 func (s *script) all(statements []syntax.Node) error {

@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/format/internal/mask"
 	"srmlab/cube/sheet"
 	"srmlab/cube/syntax"
 )
@@ -80,7 +81,7 @@ func (s *script) pythonScript(all syntax.Node) string {
 		lines = append(lines, "import unittest", "self = unittest.TestCase()")
 	}
 	for _, n := range all.Children {
-		indent := margin(s.code[strings.LastIndexByte(s.code[:n.Start], '\n')+1:])
+		indent := mask.Margin(s.code[strings.LastIndexByte(s.code[:n.Start], '\n')+1:])
 		for line := range strings.SplitSeq(n.Text, "\n") {
 			lines = append(lines, strings.TrimPrefix(line, indent))
 		}

@@ -1,10 +1,9 @@
-package format
+package testcode
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/sheet"
@@ -15,16 +14,16 @@ import (
 // maxScriptName bounds the characters in the name of a script test.
 const maxScriptName = 100
 
-// suite is a harness's test program taken apart. An assertion becomes a sheet
+// Suite is a harness's test program taken apart. An assertion becomes a sheet
 // only where that means the same; a script is always right, and says less.
-type suite struct {
-	*problem
-	signature prototype
-	tests     []cube.Test
-	// closing is what the test program adds to a completion to make it whole.
-	closing string
-	// broken is set where the test program has a syntax error.
-	broken bool
+type Suite struct {
+	Problem
+	signature Signature
+	Tests     []cube.Test
+	// Closing is what the test program adds to a completion to make it whole.
+	Closing string
+	// Broken is set where the test program has a syntax error.
+	Broken bool
 	named  map[string]sheet.Sheet
 }
 
@@ -35,21 +34,23 @@ type comparison struct {
 	comparator string
 }
 
-func readSuite(p *problem, signature prototype) (*suite, error) {
-	s := &suite{problem: p, signature: signature, named: map[string]sheet.Sheet{}}
+// ReadSuite takes a problem's test program apart. It calls the function by the signature's name.
+func ReadSuite(p Problem, signature Signature) (*Suite, error) {
+	p.Entry = signature.name
+	s := &Suite{Problem: p, signature: signature, named: map[string]sheet.Sheet{}}
 	read := map[string]func() error{"python": s.readPython, "java": s.readJava, "javascript": s.readJavaScript, "go": s.readGo}
-	err := read[p.language]()
-	if err == nil && len(s.tests) == 0 {
+	err := read[p.Language]()
+	if err == nil && len(s.Tests) == 0 {
 		err = errors.New("its tests are empty")
 	}
 	return s, err
 }
 
 // addCall adds a sheet, unless an equal call already expects something else.
-func (s *suite) addCall(c comparison) bool {
+func (s *Suite) addCall(c comparison) bool {
 	expected := c.expected.Output()
 	expected.Comparator = c.comparator
-	call := sheet.Sheet{{Expected: &expected, Operation: s.entry, Arguments: c.arguments}}
+	call := sheet.Sheet{{Expected: &expected, Operation: s.Entry, Arguments: c.arguments}}
 	name := call.Calls()[0]
 	if earlier, seen := s.named[name]; seen {
 		return earlier.Digest() == call.Digest() && *earlier[0].Expected == expected
@@ -59,12 +60,12 @@ func (s *suite) addCall(c comparison) bool {
 }
 
 // addScript adds code under the text of the assertion that it makes.
-func (s *suite) addScript(assertion, code string) {
+func (s *Suite) addScript(assertion, code string) {
 	title := oneLine(assertion)
 	if letters := []rune(title); len(letters) > maxScriptName {
 		title = string(letters[:maxScriptName]) + "…"
 	}
-	script, name := sheet.ScriptTest(s.language, code), title
+	script, name := sheet.ScriptTest(s.Language, code), title
 	for n := 2; s.named[name] != nil; n++ {
 		if s.named[name].Digest() == script.Digest() {
 			return
@@ -74,9 +75,9 @@ func (s *suite) addScript(assertion, code string) {
 	s.add(name, script)
 }
 
-func (s *suite) add(name string, test sheet.Sheet) {
+func (s *Suite) add(name string, test sheet.Sheet) {
 	s.named[name] = test
-	s.tests = append(s.tests, cube.Test{Name: name, Origin: cube.Imported, Sheet: test})
+	s.Tests = append(s.Tests, cube.Test{Name: name, Origin: cube.Imported, Sheet: test})
 }
 
 // body is the statements of a test function, with what a language knows of them.
@@ -95,7 +96,7 @@ type body struct {
 // addBody makes a test of each statement that asserts. A script keeps the
 // earlier set-up and, if it uses variables, the earlier assertions that do,
 // since those may have changed them.
-func (s *suite) addBody(b body) {
+func (s *Suite) addBody(b body) {
 	var setUp, stateful []syntax.Node
 	for i, statement := range b.statements {
 		if c, ok := b.compare(statement); ok && s.addCall(c) {
@@ -112,40 +113,4 @@ func (s *suite) addBody(b body) {
 		}
 		s.addScript(statement.Text, b.script(needed))
 	}
-}
-
-// boundNames returns the identifiers in the given field of each kind of node.
-func boundNames(statements []syntax.Node, fields map[string]string) map[string]bool {
-	names := map[string]bool{}
-	for n := range (syntax.Node{Children: statements}).All() {
-		if field, binds := fields[n.Kind]; binds {
-			for part := range n.Field(field).All() {
-				if part.Kind == "identifier" {
-					names[part.Text] = true
-				}
-			}
-		}
-	}
-	return names
-}
-
-func holds(n syntax.Node, matches func(syntax.Node) bool) bool {
-	_, found := n.Find(matches)
-	return found
-}
-
-func mentions(n syntax.Node, name string) bool {
-	return holds(n, func(n syntax.Node) bool { return n.Kind == "identifier" && n.Text == name })
-}
-
-func isKind(n syntax.Node, kinds ...string) bool { return slices.Contains(kinds, n.Kind) }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-func joined(statements []syntax.Node) string {
-	lines := make([]string, len(statements))
-	for i, statement := range statements {
-		lines[i] = statement.Text
-	}
-	return strings.Join(lines, "\n")
 }

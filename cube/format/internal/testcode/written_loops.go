@@ -1,10 +1,11 @@
-package format
+package testcode
 
 import (
 	"errors"
 	"regexp"
 	"strconv"
 
+	"srmlab/cube/format/internal/mask"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 )
@@ -170,7 +171,7 @@ func (p *program) declared(base *script, n syntax.Node, fault error) {
 	} else if it.body.Kind != "statement_block" {
 		members = []syntax.Node{{Kind: "expression_statement", Text: it.body.Text, Children: []syntax.Node{it.body}}}
 	}
-	met := p.met + len(testHeads[p.language].FindAllString(maskCode(p.language, n.Text), -1))
+	met := p.met + len(testHeads[p.language].FindAllString(mask.Code(p.language, n.Text), -1))
 	for pass := 0; pass < len(it.items) && fault == nil; pass++ {
 		s := base.fork()
 		if fault = s.enter(it, pass); fault == nil {

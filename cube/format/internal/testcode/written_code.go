@@ -1,16 +1,18 @@
-package format
+package testcode
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/format/internal/chat"
+	"srmlab/cube/format/internal/mask"
 	"srmlab/cube/syntax"
 )
 
 // program is a passage of test code.
 type program struct {
-	*writtenReader
+	*Collector
 	language, code string
 	// types are Go's, and fixtures are pytest's, by name.
 	types, fixtures map[string]syntax.Node
@@ -26,26 +28,26 @@ var testHeads = map[string]*regexp.Regexp{
 	"go":         regexp.MustCompile(`(?m)^func Test\w*\(\w+ \*testing\.T\)`),
 }
 
-func (r *writtenReader) readCode(language string, p passage) {
-	code, lost := p.text, ""
+func (r *Collector) readCode(language string, p chat.Passage) {
+	code, lost := p.Text, ""
 	if language == "python" {
-		code = outdented(code, margin(maskCode(language, code)))
+		code = mask.Outdented(code, mask.Margin(mask.Code(language, code)))
 	}
-	if p.cut && language == "python" {
+	if p.Cut && language == "python" {
 		code, lost = wholePython(code)
 	} else if language != "python" {
-		code, lost = wholeBraces(language, code, p.cut)
+		code, lost = wholeBraces(language, code, p.Cut)
 	}
 	root, _ := syntax.Parse(language, code) // the grammar exists
-	pr := &program{writtenReader: r, language: language, code: code, types: map[string]syntax.Node{}, fixtures: map[string]syntax.Node{}}
+	pr := &program{Collector: r, language: language, code: code, types: map[string]syntax.Node{}, fixtures: map[string]syntax.Node{}}
 	pr.scope(pr.newScript(), root.Children)
-	for range len(testHeads[language].FindAllString(maskCode(language, code), -1)) - pr.met {
-		r.drop("a test", DroppedSyntax, "a syntax error hides it")
+	for range len(testHeads[language].FindAllString(mask.Code(language, code), -1)) - pr.met {
+		r.Drop("a test", DroppedSyntax, "a syntax error hides it")
 	}
-	if name := lostName.FindStringSubmatch(lost); name != nil && p.cut {
-		r.drop(strings.Join(name[1:], ""), DroppedCutOff, "")
+	if name := lostName.FindStringSubmatch(lost); name != nil && p.Cut {
+		r.Drop(strings.Join(name[1:], ""), DroppedCutOff, "")
 	} else if name != nil {
-		r.drop(strings.Join(name[1:], ""), DroppedSyntax, "a bracket is not closed")
+		r.Drop(strings.Join(name[1:], ""), DroppedSyntax, "a bracket is not closed")
 	}
 }
 
@@ -56,17 +58,17 @@ var (
 
 // wholeBraces takes from code the test that it ends in, if any, and closes the classes or suites around that.
 func wholeBraces(language, code string, cut bool) (whole, lost string) {
-	masked := maskCode(language, code)
+	masked := mask.Code(language, code)
 	var open []byte
 	// end is just after the last member of the innermost container, which the first kept of the open brackets make.
 	end, kept := 0, 0
 	for i := range len(masked) {
 		switch c := masked[i]; {
-		case nesting(c) > 0:
+		case mask.Nesting(c) > 0:
 			if open = append(open, c); len(open) == kept+1 && c != '[' && containerHead.MatchString(masked[max(0, i-200):i+1]) {
 				end, kept = i+1, kept+1
 			}
-		case nesting(c) < 0 && len(open) > 0:
+		case mask.Nesting(c) < 0 && len(open) > 0:
 			open = open[:len(open)-1]
 			if kept = min(kept, len(open)); len(open) == kept && (c == '}' || c == ')' && language == "javascript") {
 				end = i + 1
@@ -87,13 +89,13 @@ func wholeBraces(language, code string, cut bool) (whole, lost string) {
 
 // wholePython takes from code the test function or the statement that it ends in.
 func wholePython(code string) (whole, lost string) {
-	masked := maskCode("python", code)
+	masked := mask.Code("python", code)
 	// statement is where the last one starts that is in no function, with its decorators.
 	statement, inFunction, decorated := 0, -1, false
 	offset, depth := 0, 0
 	for line := range strings.Lines(masked) {
 		bare := strings.TrimSpace(line)
-		if indent := len(margin(line)); depth <= 0 && bare != "" && (inFunction < 0 || indent <= inFunction) {
+		if indent := len(mask.Margin(line)); depth <= 0 && bare != "" && (inFunction < 0 || indent <= inFunction) {
 			if inFunction = -1; !decorated {
 				statement = offset
 			}
@@ -102,7 +104,7 @@ func wholePython(code string) (whole, lost string) {
 			}
 		}
 		for i := range len(line) {
-			depth += nesting(line[i])
+			depth += mask.Nesting(line[i])
 		}
 		offset += len(line)
 	}

@@ -1,4 +1,4 @@
-package format
+package chat
 
 import (
 	"strings"
@@ -14,11 +14,11 @@ var cleanPrompts = map[string]string{
 
 // cleaned reads ~ as a backtick, which a raw string cannot hold.
 func cleaned(language, reply string) (string, bool) {
-	p := &problem{language: language, prompt: cleanPrompts[language], entry: "do_it"}
+	p := Prompt{language, cleanPrompts[language], "do_it"}
 	if language == "java" {
-		p.entry = "doIt"
+		p.Entry = "doIt"
 	}
-	source, changed := cleanReply(p, language, strings.ReplaceAll(reply, "~", "`"))
+	source, changed := p.Clean(strings.ReplaceAll(reply, "~", "`"))
 	return strings.ReplaceAll(source, "`", "~"), changed
 }
 

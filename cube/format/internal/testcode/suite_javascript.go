@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"slices"
@@ -10,21 +10,21 @@ import (
 
 // readJavaScript reads a test function that the last statement calls, or else
 // statements at the top level.
-func (s *suite) readJavaScript() error {
-	root, err := syntax.Parse("javascript", s.problem.tests)
+func (s *Suite) readJavaScript() error {
+	root, err := syntax.Parse("javascript", s.Harness)
 	if err != nil {
 		return err
 	}
-	if s.broken = root.Broken; s.broken {
-		s.addScript("the tests", s.problem.tests)
+	if s.Broken = root.Broken; s.Broken {
+		s.addScript("the tests", s.Harness)
 		return nil
 	}
-	statements, candidate := inlined(root.Children), s.entry
+	statements, candidate := inlined(root.Children), s.Entry
 	statements = slices.DeleteFunc(statements, func(n syntax.Node) bool { return n.Kind == "empty_statement" })
 	variables := boundNames(statements, map[string]string{"variable_declarator": "name", "assignment_expression": "left", "function_declaration": "name"})
 	delete(variables, "assert")
 	for _, n := range statements {
-		if alias := n.Child(0); alias.Kind == "variable_declarator" && alias.Field("value").Text == s.entry {
+		if alias := n.Child(0); alias.Kind == "variable_declarator" && alias.Field("value").Text == s.Entry {
 			candidate = alias.Field("name").Text
 			delete(variables, candidate)
 		}

@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"slices"
@@ -10,13 +10,13 @@ import (
 
 // readPython reads the function check(candidate), which the harness or the
 // tests' own last lines call with the entry point.
-func (s *suite) readPython() error {
-	source := lineEnds.Replace(s.problem.tests)
+func (s *Suite) readPython() error {
+	source := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.Harness)
 	root, err := syntax.Parse("python", source)
 	if err != nil {
 		return err
 	}
-	run := "check(" + s.entry + ")"
+	run := "check(" + s.Entry + ")"
 	var check syntax.Node
 	var around []syntax.Node
 	for _, n := range root.Children {
@@ -28,9 +28,9 @@ func (s *suite) readPython() error {
 		}
 	}
 	parameters := check.Field("parameters").Children
-	switch s.broken = root.Broken; {
+	switch s.Broken = root.Broken; {
 	case !root.Broken && check.Kind == "":
-		s.addPython(root.Children, s.entry, source, "", "")
+		s.addPython(root.Children, s.Entry, source, "", "")
 	case root.Broken || len(parameters) != 1 || parameters[0].Kind != "identifier" || slices.ContainsFunc(around, func(n syntax.Node) bool { return !isPythonSetUp(n) }):
 		s.addScript(run, source+"\n"+run+"\n")
 	default:
@@ -46,7 +46,7 @@ func isPythonSetUp(n syntax.Node) bool {
 		n.Kind == "expression_statement" && isKind(n.Child(0), "assignment", "augmented_assignment", "string")
 }
 
-func (s *suite) addPython(statements []syntax.Node, candidate, source, head, tail string) {
+func (s *Suite) addPython(statements []syntax.Node, candidate, source, head, tail string) {
 	// `assert True` holds wherever any other test can run.
 	if rest := slices.DeleteFunc(slices.Clone(statements), func(n syntax.Node) bool {
 		return n.Kind == "assert_statement" && n.Child(0).Bare().Kind == "true"

@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"errors"
@@ -10,25 +10,25 @@ import (
 )
 
 // readJava reads tests that close the prompt's method and add a main to its class.
-func (s *suite) readJava() error {
-	program := s.prompt + "\n" + s.problem.tests
+func (s *Suite) readJava() error {
+	program := s.Prompt + "\n" + s.Harness
 	root, err := syntax.Parse("java", program)
 	if err != nil {
 		return err
 	}
 	class, _ := root.Find(func(n syntax.Node) bool {
-		return n.Kind == "class_body" && n.Start < len(s.prompt) && n.End > len(s.prompt)
+		return n.Kind == "class_body" && n.Start < len(s.Prompt) && n.End > len(s.Prompt)
 	})
 	at := slices.IndexFunc(class.Children, func(n syntax.Node) bool {
-		return n.Kind == "method_declaration" && n.Field("name").Text == "main" && n.Start > len(s.prompt)
+		return n.Kind == "method_declaration" && n.Field("name").Text == "main" && n.Start > len(s.Prompt)
 	})
 	if at < 0 {
 		return errors.New("Java tests must close the prompt's method and add a main to its class, as MultiPL-E's do") //nolint:staticcheck // a proper name
 	}
 	block := class.Children[at].Field("body")
 	// An empty main stays, so that a completion with its own is refused as the harness refuses it.
-	s.closing = program[len(s.prompt):block.Start] + "{}" + program[block.End:]
-	if s.broken = block.Broken; s.broken {
+	s.Closing = program[len(s.Prompt):block.Start] + "{}" + program[block.End:]
+	if s.Broken = block.Broken; s.Broken {
 		s.addScript("main", block.Text)
 		return nil
 	}
@@ -44,7 +44,7 @@ func (s *suite) readJava() error {
 	return nil
 }
 
-func (s *suite) javaComparison(statement syntax.Node) (c comparison, ok bool) {
+func (s *Suite) javaComparison(statement syntax.Node) (c comparison, ok bool) {
 	test, result := statement.Child(0).Bare(), s.signature.result
 	var call, expected syntax.Node
 	switch primitive := isJavaPrimitive(result); {
@@ -56,7 +56,7 @@ func (s *suite) javaComparison(statement syntax.Node) (c comparison, ok bool) {
 		call, expected = test.Field("object").Bare(), test.Field("arguments").Child(0)
 	}
 	arguments := call.Field("arguments").Children
-	if call.Kind != "method_invocation" || call.Field("name").Text != s.entry || call.Field("object").Kind != "" || len(arguments) != len(s.signature.parameters) {
+	if call.Kind != "method_invocation" || call.Field("name").Text != s.Entry || call.Field("object").Kind != "" || len(arguments) != len(s.signature.parameters) {
 		return c, false
 	}
 	for i, argument := range arguments {

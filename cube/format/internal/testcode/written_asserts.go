@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"cmp"
@@ -180,7 +180,7 @@ func (s *script) truth(n syntax.Node, want bool) error {
 		return err
 	}
 	if got.row > 0 {
-		if op, _ := s.operation(s.rows[got.row-1].Operation); !mayBeBoolean.MatchString(string(op.Result)) {
+		if op, _ := s.Operation(s.rows[got.row-1].Operation); !mayBeBoolean.MatchString(string(op.Result)) {
 			return unreadable(n, "is no boolean, and a sheet cannot say that it counts as one")
 		}
 	}

@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"regexp"
@@ -87,7 +87,7 @@ func (s *script) checksMessage(n syntax.Node) bool {
 		return n.Kind == "identifier" && t.isError && t.row == 0
 	}
 	calls := func(n syntax.Node) bool {
-		_, declared := s.operation(n.Text)
+		_, declared := s.Operation(n.Text)
 		return isKind(n, "identifier", "property_identifier") && declared
 	}
 	return isKind(n, "assert_statement", "expression_statement") && s.isCheck(n) && holds(n, caught) && !holds(n, calls)

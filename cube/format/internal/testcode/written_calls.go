@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"math"
@@ -66,7 +66,7 @@ var inspectors = []string{"len", "isinstance", "type", "all", "any", "sum", "min
 // call adds the row for a call of the system, or computes one that only spells a literal.
 func (s *script) call(n syntax.Node) (t term, err error) {
 	c, _ := invocationOf(n)
-	op, declared := s.operation(c.name)
+	op, declared := s.Operation(c.name)
 	variable, isVariable := variableName(c.receiver)
 	held, bound := s.variables[variable]
 	bound = bound && isVariable
@@ -110,7 +110,7 @@ func (s *script) call(n syntax.Node) (t term, err error) {
 
 func (s *script) isInstance(t term) bool {
 	made := s.rows[t.row-1].Operation
-	op, _ := s.operation(made)
+	op, _ := s.Operation(made)
 	result, _, _ := strings.Cut(string(op.Result), "<")
 	return made == sheet.Create || len(s.in.Operations) == 0 || result != "" && s.isClass(result)
 }

@@ -1,4 +1,4 @@
-package format
+package testcode
 
 import (
 	"cmp"
