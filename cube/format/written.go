@@ -14,6 +14,7 @@ const (
 	DroppedCutOff     = testcode.DroppedCutOff
 	DroppedSyntax     = testcode.DroppedSyntax
 	DroppedUnreadable = testcode.DroppedUnreadable
+	DroppedNegative   = testcode.DroppedNegative
 	DroppedForeign    = testcode.DroppedForeign
 	DroppedSurplus    = testcode.DroppedSurplus
 )

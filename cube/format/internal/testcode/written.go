@@ -16,6 +16,7 @@ const (
 	DroppedCutOff     = "cut off"
 	DroppedSyntax     = "does not compile"
 	DroppedUnreadable = "cannot be read"
+	DroppedNegative   = "only says what is wrong"
 	DroppedForeign    = "outside the interface"
 	DroppedSurplus    = "over the limit"
 )

@@ -36,6 +36,9 @@ func (s *script) helper(n syntax.Node) (done bool, err error) {
 		}
 		return true, err
 	}
+	if owner, name, _ := member(c.receiver); name == "not" && strings.HasPrefix(owner.Text, "expect(") {
+		return true, negative(n)
+	}
 	// expect(x).toBe(y) and assertThat(x).isEqualTo(y) are equal(x, y).
 	if inner, is := invocationOf(c.receiver); is && (inner.name == "expect" || inner.name == "assertThat") {
 		c.arguments = append([]syntax.Node{inner.argument(0, "")}, c.arguments...)
@@ -79,6 +82,8 @@ func (s *script) assertion(c invocation) error {
 			return s.equal(a, b, "javascript")
 		}
 		return s.equal(a, b, "")
+	case "notequals", "notequal", "notsame", "isnot", "isnotequalto", "notstrictequal", "notdeepequal", "notdeepstrictequal":
+		return s.unequal(c.Node, a, b)
 	case "countequal":
 		return s.equal(a, b, "set")
 	case "almostequal", "almostequals":
@@ -153,8 +158,8 @@ func (s *script) condition(n syntax.Node, want bool) error {
 		return s.condition(right, want)
 	case equals && want || differs && !want:
 		return s.equal(left, right, "")
-	case (equals || differs) && isKind(right, "none", "null", "null_literal", "nil"):
-		return s.present(left)
+	case equals || differs:
+		return s.unequal(n, left, right)
 	case strings.EqualFold(inner.name, "abs") && difference.Field("operator").Text == "-" && strings.HasPrefix(operator, map[bool]string{true: "<", false: ">"}[want]):
 		return s.equal(difference.Child(0), difference.Child(1), tolerance(s.number(right, 0)))
 	case want && c.name == "isclose":
@@ -205,6 +210,20 @@ func (s *script) equal(a, b syntax.Node, comparator string) error {
 	}
 	want.comparator = cmp.Or(comparator, want.comparator)
 	return s.expect(a, got, want)
+}
+
+// unequal follows an assertion that two things differ, which a sheet can say only of null.
+func (s *script) unequal(whole, a, b syntax.Node) error {
+	for _, pair := range [][2]syntax.Node{{a, b}, {b, a}} {
+		if isKind(pair[1], "none", "null", "null_literal", "nil") {
+			return s.present(pair[0])
+		}
+	}
+	return negative(whole)
+}
+
+func negative(n syntax.Node) error {
+	return unfit{DroppedNegative, "`" + shortened(oneLine(n.Text)) + "` rules out one answer, and a sheet has to expect one"}
 }
 
 func (s *script) is(n syntax.Node, want term) error {

@@ -34,7 +34,7 @@ func (of Tested) IsFunction() bool {
 
 // keepScript makes a script test of some statements that no sheet can say, with the set-up before them, and reports whether it could.
 func (s *script) keepScript(statements []syntax.Node, from, to int, why error) bool {
-	if u, _ := errors.AsType[unfit](why); u.reason != DroppedUnreadable || s.scripted != s.language || scriptNames[s.language] == nil || len(s.Tests) >= maxWritten || from > maxWrittenRows {
+	if u, _ := errors.AsType[unfit](why); u.reason != DroppedUnreadable && u.reason != DroppedNegative || s.scripted != s.language || scriptNames[s.language] == nil || len(s.Tests) >= maxWritten || from > maxWrittenRows {
 		return false
 	}
 	needed := slices.DeleteFunc(slices.Clone(statements[:from]), func(n syntax.Node) bool {
