@@ -139,7 +139,7 @@ func (e *env) main(args []string) (status int) {
 		e.config, e.configFault = config.Load(e.getenv)
 	}
 	fromFile := &defaults{all: e.config.Defaults, getenv: e.getenv}
-	parser := kong.Must(&commands{}, kong.Resolvers(kong.ResolverFunc(fromFile.resolve)),
+	parser := kong.Must(&commands{}, kong.Resolvers(kong.ResolverFunc(fromFile.resolve)), e.narrowed(args),
 		kong.Name("srmlab"), kong.Bind(e), kong.Writers(e.stdout, e.stderr), kong.Exit(func(n int) { panic(exit(n)) }),
 		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+description),
 		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": action.Version(), "equality": value.RuleOptions, "criteria": criteriaHelp})
