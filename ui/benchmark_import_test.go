@@ -289,6 +289,7 @@ func (l *lab) agrees(want recordedVerdicts) {
 }
 
 func TestVerdictsAgreeWithMultiPLE(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		set, runtime string
 		every        int // of the problems that have verdicts
@@ -315,8 +316,9 @@ func TestVerdictsAgreeWithMultiPLE(t *testing.T) {
 }
 
 func TestVerdictsAgreeWithHumanEval(t *testing.T) {
+	t.Parallel()
 	needProgram(t, "python3")
-	l, want := newLab(t), recordedVerdicts{}
+	l, want := newLab(t).allCores(), recordedVerdicts{}
 	var samples, problems strings.Builder
 	for name, into := range map[string]*strings.Builder{"completions/codellama-7b-py.results.jsonl.gz": &samples, "problems/HumanEval.jsonl.gz": &problems} {
 		for decoder := gunzipped(t, shared(t, name)); decoder.More(); {

@@ -7,6 +7,7 @@ import (
 )
 
 func TestChatRepliesRunWithClean(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ language, runtime, prompt, tests, answer, example string }{
 		{
 			"py", "python3", "import math\n\ndef size(x: int) -> int:\n    \"\"\"Add 3.\"\"\"\n", "def check(candidate):\n    assert candidate(1) == 4\n",
@@ -48,6 +49,7 @@ func TestChatRepliesRunWithClean(t *testing.T) {
 }
 
 func TestPublishedChatRepliesPassOnceCleaned(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		language, runtime string
 		passes            int

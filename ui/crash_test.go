@@ -218,7 +218,7 @@ func (o *ordeal) kill(c change, stage int, delay time.Duration) (killed bool, sp
 
 func TestKillsLoseNoAcknowledgedChange(t *testing.T) {
 	t.Parallel()
-	o := newLab(t).ordeal()
+	o := newLab(t).allCores().ordeal()
 	random := rand.New(rand.NewPCG(*killSeed, 0))
 	// How long the stages last on this machine is learnt from the commands that are not killed, as the first of a kind is.
 	spans, hits := map[string][]time.Duration{}, map[string]int{}

@@ -84,6 +84,7 @@ func (l *lab) sharedRecords(name, ids string) string {
 }
 
 func TestVerdictsAgreeWithEvalPlus(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		samples, problems, ids string
 		// differ lists the samples that pass here and not in the record; docs/evalplus.md says why.
@@ -95,7 +96,7 @@ func TestVerdictsAgreeWithEvalPlus(t *testing.T) {
 		{"qwen-7b-mbpp", "MbppPlus-v0.1.0", `/(2|7|111|115|124|140|164|252|278|295|404|558|580|581|722|737|787|793|794)$`, []string{"Mbpp/111", "Mbpp/2"}},
 	} {
 		t.Run(c.samples, func(t *testing.T) {
-			l := newLab(t)
+			l := newLab(t).allCores()
 			l.write("s.jsonl", l.sharedRecords("completions/"+c.samples+".jsonl.gz", c.ids),
 				"p.jsonl", l.sharedRecords("problems/"+c.problems+".jsonl.gz", c.ids))
 			l.imports("s.jsonl --problems p.jsonl")

@@ -36,6 +36,10 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
+	flag.Parse()
+	if err := economise(); err != nil {
+		panic(err)
+	}
 	m.Run()
 }
 

@@ -6,6 +6,7 @@ import (
 )
 
 func TestHumanEvalPackIsImportedAndRepaired(t *testing.T) {
+	t.Parallel()
 	for file, family := range map[string]string{"python": "Python", "js": "JavaScript"} {
 		l := newLab(t)
 		// Both have a term too many. Some tests of 2 stay scripts.
@@ -35,6 +36,7 @@ func TestHumanEvalPackIsImportedAndRepaired(t *testing.T) {
 }
 
 func TestHumanEvalPacksOtherLanguagesAreRefused(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	for _, id := range []string{"Java/0", "Go/0", "Rust/0"} {
 		l.write("pack.jsonl", `{"task_id": "`+id+`", "prompt": "p", "test": "t", "canonical_solution": "c", "buggy_solution": "b"}`)

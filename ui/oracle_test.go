@@ -10,6 +10,7 @@ import (
 type oracleCell struct{ Test, Value, Outcome, Comparator string }
 
 func TestAnOracleGoesToAFileAndBackWithoutLoss(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("f/interface.lql", "F { f(int)->String }", "f/calls.txt", `f(1) -> a | "=1+1" | !Bad
 f(2) -> !"odd type:  two\r\nlines | "
@@ -48,6 +49,7 @@ f(7),!ValueError: a | b,,
 }
 
 func TestAReviewsFormIsFilledInAndImported(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("e.csv", "ABSTRACTIONID,SHEETID,SYSTEMID,X,Y,TYPE,VALUE\nA,t,a,0,0,value,4\nA,t,b,0,0,value,4\nA,t,c,0,0,value,-4\nA,t,d,0,0,value,0\n")
 	l.run("import", "c.srh", "e.csv")

@@ -38,6 +38,7 @@ func (l *lab) pivot(flags string) string {
 }
 
 func TestPivotsNestSliceSortAndTotalEveryMeasure(t *testing.T) {
+	t.Parallel()
 	l := twoModels(t)
 	for flags, want := range map[string]string{
 		"--rows model --cols abstraction --totals":                      "model add sub total\nbig 4/4 3/4 7/8\nsmall 1/4 0/4 1/8\ntotal 5/8 3/8 8/16",
@@ -76,6 +77,7 @@ func TestPivotsNestSliceSortAndTotalEveryMeasure(t *testing.T) {
 }
 
 func TestASavedViewPrintsTheCommandThatReproducesIt(t *testing.T) {
+	t.Parallel()
 	l := twoModels(t)
 	flags := []string{
 		"--rows", "abstraction,system", "--cols", "test", "--measure", "output", "--where", "model=small", "--where", "model=it's $HOME",
@@ -99,6 +101,7 @@ func TestASavedViewPrintsTheCommandThatReproducesIt(t *testing.T) {
 }
 
 func TestAClusterWhoseVerdictsDifferSaysSo(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("e.csv", "ABSTRACTIONID,SHEETID,SYSTEMID,X,Y,TYPE,VALUE\nf,t,oracle,0,0,value,1.0\nf,t,a,0,0,value,1.08\nf,t,b,0,0,value,1.16\n")
 	if got := decode[[]struct{ Verdict string }](l, "clusters", "e.csv", "--equality", "tolerance=0.1"); len(got) != 1 || got[0].Verdict != "mixed" {

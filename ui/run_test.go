@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"srmlab/cube/value"
@@ -23,15 +21,6 @@ type (
 	pythonSystems map[string]string
 	columnTexts   map[string]string
 )
-
-// realPython resolves a version manager's shim once, since it slows every run.
-var realPython = sync.OnceValue(func() string {
-	if path := os.Getenv("SRMLAB_PYTHON"); path != "" {
-		return path
-	}
-	path, _ := exec.Command("python3", "-c", "import sys; print(sys.executable, end='')").Output()
-	return string(path)
-})
 
 func newArena(t *testing.T, calls string, systems pythonSystems, files ...string) arena {
 	t.Helper()

@@ -102,11 +102,13 @@ func TestEachRoleIsHeldToItsRights(t *testing.T) {
 			t.Errorf("%s is in a guest's help: %t", command, listed)
 		}
 		for _, u := range uses[command] {
+			prepared := u.before == ""
 			for rank, guest := range guests {
 				allowed, line := u.least != nobody && rank >= slices.Index(guests, u.least), command+" "+u.args
-				if u.before != "" {
+				if !prepared {
 					s.does(runnerGuest, u.before)
 				}
+				prepared = u.before == "" || !allowed // a refusal uses nothing up
 				// A guest's commands share a connection, which ends with the server. A handshake costs more than most of them.
 				shared := []string{"-o", "ControlMaster=auto", "-o", "ControlPersist=60", "-o", "ControlPath=" + filepath.Join(binaryFolder, guest)}
 				got := s.outcomeOf(s.client(guest, line, shared...), "def slow(n): return n\n")

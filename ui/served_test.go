@@ -39,7 +39,7 @@ func sharedLab(t testing.TB) *lab {
 		"slow/calls.txt", calls.String(), "slow/systems/sleeper.py", "import time\ndef slow(n):\n    time.sleep(0.1)\n    return n\n")
 	l.run("import", "c.srh", "gcd", "slow")
 	l.run("run", "c.srh", "-a", "gcd", "--python", realPython())
-	return l
+	return l.allCores()
 }
 
 // makeKeys makes each guest's key, one for a stranger, and the file that lets the guests in.

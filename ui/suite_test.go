@@ -46,7 +46,8 @@ func (l *lab) runSuite(command string) (output string, passed bool) {
 	cmd := exec.Command("sh", "-c", strings.Replace(command, "python3 -m pytest", "pytest-3 --tb=line", 1))
 	// Code that runs once is not worth optimising.
 	cmd.Dir, cmd.Env = l.dir, slices.Concat(ownEnvironment, l.env, []string{
-		"JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData", "GOFLAGS=-gcflags=-N -ldflags=-s", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1",
+		"JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1",
+		"GOFLAGS=" + os.Getenv("GOFLAGS") + " -gcflags=-N -ldflags=-s", // with other flags, the standard library would be compiled again
 	})
 	out, err := cmd.CombinedOutput()
 	return string(out), err == nil
@@ -90,6 +91,7 @@ func (l *lab) writeAwkwardStudy(f suiteFramework) map[string]string {
 }
 
 func TestExportedSuitesAgreeWithEveryVerdict(t *testing.T) {
+	t.Parallel()
 	for _, f := range suiteFrameworks {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
@@ -135,6 +137,7 @@ func TestExportedSuitesAgreeWithEveryVerdict(t *testing.T) {
 }
 
 func TestTheSamplesSuitesPassOnRightSystemsOnly(t *testing.T) {
+	t.Parallel()
 	samples, _ := filepath.Abs("../samples")
 	for _, f := range suiteFrameworks {
 		t.Run(f.name, func(t *testing.T) {
@@ -179,6 +182,7 @@ func TestTheSamplesSuitesPassOnRightSystemsOnly(t *testing.T) {
 }
 
 func TestASuiteWithoutASystemSaysWhatToSupply(t *testing.T) {
+	t.Parallel()
 	l := newLab(t)
 	l.write("s/stack/interface.lql", "Stack { push(long)->void pop()->long }", "s/stack/calls.txt", "push(1); pop() -> 1\npop()\n",
 		"s/stack/systems/a.py", "class Stack: pass\n", "s/other/calls.txt", "f(1) -> 2\n")

@@ -71,6 +71,7 @@ func (d *daemon) hasHarness() bool {
 }
 
 func TestWorkersAndCoordinatorFailInMidRun(t *testing.T) {
+	t.Parallel()
 	const distinct, copies, tests = 45, 5, 3
 	systems := pythonSystems{}
 	for i := range distinct + copies {

@@ -28,6 +28,7 @@ func newFarm(t *testing.T, calls string, systems pythonSystems, files ...string)
 	t.Helper()
 	f := farm{newArena(t, calls, systems, files...)}
 	f.env = append(f.env, "SRMLAB_NATS_TOKEN="+farmToken)
+	f.allCores()
 	f.twin("local.srh")
 	return f
 }

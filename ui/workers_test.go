@@ -21,6 +21,7 @@ const anyPort = "127.0.0.1:0"
 var oneSystem = pythonSystems{"plain": "def f(x): return x"}
 
 func TestWorkersObserveWhatALocalRunDoes(t *testing.T) {
+	t.Parallel()
 	// The large source, argument and results are each too much for a message.
 	f := newFarm(t, "f(1)\nf(2)\nf(3)\nf(4)\nf(\""+strings.Repeat("ab", 600_000)+"\")\n", pythonSystems{
 		"plain": "def f(x): return x", "copy": "def f(x): return x",
@@ -81,6 +82,7 @@ func writeSecretFile(t *testing.T) string {
 }
 
 func TestWorkersNeedCredentialsAndCheckCertificates(t *testing.T) {
+	t.Parallel()
 	f := newFarm(t, "f(1)", oneSystem)
 	f.certify("ours")
 	f.certify("theirs")
@@ -119,6 +121,7 @@ func TestWorkersNeedCredentialsAndCheckCertificates(t *testing.T) {
 }
 
 func TestCoordinatorExecutesOnlyWithJobs(t *testing.T) {
+	t.Parallel()
 	f := newFarm(t, "f(1)", oneSystem)
 	run := f.coordinate(arenaCube, "--listen", anyPort)
 	run.says("waiting for a worker that runs python")
@@ -129,6 +132,7 @@ func TestCoordinatorExecutesOnlyWithJobs(t *testing.T) {
 }
 
 func TestRunsShareAClusterAndLeaveNothingOnIt(t *testing.T) {
+	t.Parallel()
 	cluster := startCluster(t, &server.Options{JetStream: true, Username: "lab", Password: "pass word", MaxPayload: 16 << 10})
 	url := cluster.ClientURL()
 	conn, err := nats.Connect(url, nats.UserInfo("lab", "pass word"))
@@ -188,6 +192,7 @@ func TestRunsShareAClusterAndLeaveNothingOnIt(t *testing.T) {
 }
 
 func TestASystemThatKillsWorkersIsGivenUp(t *testing.T) {
+	t.Parallel()
 	// Out of the sandbox, a system can end the worker that started its harness.
 	const killer = `import os, time
 def f(x):
@@ -216,6 +221,7 @@ def f(x):
 }
 
 func TestAClusterTakesACredsFile(t *testing.T) {
+	t.Parallel()
 	keys := func(pair nkeys.KeyPair, _ error) (nkeys.KeyPair, string) {
 		public, _ := pair.PublicKey()
 		return pair, public
@@ -243,6 +249,7 @@ func TestAClusterTakesACredsFile(t *testing.T) {
 }
 
 func TestABatchStaysWithALiveWorkerAndLeavesAnInterruptedOne(t *testing.T) {
+	t.Parallel()
 	// Out of the sandbox, a system can count its executions and wait for the test.
 	const waits = `import os, time
 def f(x):
