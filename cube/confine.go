@@ -124,7 +124,9 @@ func (c *Cube) takeSnapshot(ctx context.Context) (err error) {
 // hideFolders blanks the host's paths. An UPDATE would leave them in the column's statistics.
 const hideFolders = `ALTER TABLE other.srm_test ALTER folder TYPE VARCHAR USING '';
 	ALTER TABLE other.srm_system ALTER folder TYPE VARCHAR USING '';
-	DROP TABLE other.srm_setting`
+	ALTER TABLE other.srm_precondition ALTER folder TYPE VARCHAR USING '';
+	DROP TABLE other.srm_setting;
+	DROP TABLE other.srm_journal`
 
 func (c *Cube) namelessCopy(ctx context.Context) (*os.File, error) {
 	scratch, err := duck.NewScratch(os.TempDir())

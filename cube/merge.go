@@ -160,8 +160,10 @@ func (tx *Tx) versions(table string, abstractions []ID) *versions {
 	vs.lastID = duck.One[ID](tx.sql, "SELECT coalesce(max(id), 0) FROM "+table)
 	var key named
 	var v version
+	// What was made here and removed again leaves nothing to a namesake, so that an undone edit has no effect on later ones.
+	const forgotten = "retired AND origin IN ('typed', 'generated', 'found', 'patch')"
 	tx.sql.Each("SELECT abstraction, name, id, position, digest, folder, origin, retired FROM "+table+
-		" WHERE "+duck.In("abstraction", abstractions)+" ORDER BY NOT retired, id", nil,
+		" WHERE "+duck.In("abstraction", abstractions)+" AND NOT ("+forgotten+") ORDER BY NOT retired, id", nil,
 		[]any{&key.abstraction, &key.name, &v.id, &v.position, &v.digest, &v.folder, &v.origin, &v.retired},
 		func() { vs.latest[key] = v })
 	return vs

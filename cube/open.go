@@ -247,6 +247,8 @@ type Tx struct {
 	author string
 	// details go into the log.
 	details []string
+	// drafts go into the journal.
+	drafts []any
 }
 
 // SQL gives the packages below cube their bulk access. It is no public interface.

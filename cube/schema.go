@@ -19,13 +19,15 @@ var (
 	version4 string
 	//go:embed sql/5.sql
 	version5 string
+	//go:embed sql/6.sql
+	version6 string
 	//go:embed sql/views.sql
 	views string
 )
 
 // migrations[n] takes a cube from format version n to n+1. A released step is
 // never edited: a change to the schema is a new step.
-var migrations = []string{version1, version2, version3, version4, version5}
+var migrations = []string{version1, version2, version3, version4, version5, version6}
 
 // FormatVersion is the version of the cubes that this build writes.
 func FormatVersion() int { return len(migrations) }

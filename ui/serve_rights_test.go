@@ -63,9 +63,12 @@ var uses = map[string][]use{
 	"oracle accept":      {{editor, "wide -a gcd --system C2 --replace", "oracle from-system wide -a gcd --system C1 --replace"}},
 	"oracle remove":      {{editor, "old", "oracle from-tests old"}},
 
-	"run":    {{least: runnerGuest, args: "-a gcd"}, {least: runnerGuest, args: "--dry-run"}},
-	"add":    {{least: runnerGuest, args: "-a slow 'slow(-1)'"}, {least: runnerGuest, args: "-a slow --system typed.py"}},
-	"remove": {{least: runnerGuest, args: "-a slow --test 'slow(0)'"}},
+	"run":        {{least: runnerGuest, args: "-a gcd"}, {least: runnerGuest, args: "--dry-run"}},
+	"add":        {{least: runnerGuest, args: "-a slow 'slow(-1)'"}, {least: runnerGuest, args: "-a slow --system typed.py"}},
+	"restore":    {{runnerGuest, "-a off --system off.py", "remove -a off --system off.py"}},
+	"script":     {{least: viewer}},
+	"oracle new": {{least: editor, args: "empty"}},
+	"remove":     {{least: runnerGuest, args: "-a slow --test 'slow(0)'"}},
 
 	"coverage": {{least: viewer, args: "-a off"}},
 	"suspects": {{least: viewer, args: "-a off"}},

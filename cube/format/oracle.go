@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"testing/fstest"
 
 	"srmlab/cube/value"
 )
@@ -33,6 +34,15 @@ func ReadOracle(path string) (rows []OracleRow, err error) {
 	if err != nil {
 		return nil, err
 	}
+	return readOracle(f)
+}
+
+// ReadOracleText is ReadOracle for CSV, which errors call by a name.
+func ReadOracleText(name, text string) ([]OracleRow, error) {
+	return readOracle(file{fsys: fstest.MapFS{name: {Data: []byte(text)}}, name: name, shown: name})
+}
+
+func readOracle(f file) (rows []OracleRow, err error) {
 	var records []record
 	err = f.with(func(in input) (err error) {
 		records, err = oracleRecords(f, in)

@@ -16,7 +16,7 @@ type Flags []string
 func (f Flags) With(flag string, values ...string) Flags {
 	for _, v := range values {
 		if v != "" {
-			f = append(f[:len(f):len(f)], flag, v)
+			f = f.always(flag, v)
 		}
 	}
 	return f

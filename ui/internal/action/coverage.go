@@ -14,7 +14,14 @@ import (
 
 // MeasureCoverage executes what is missing and then measures it, for all systems or for those that are named.
 func (s *Session) MeasureCoverage(ctx context.Context, req RunRequest, systems []string) (runner.Summary, error) {
-	return asJob(ctx, s, "MeasureCoverage", req, func(ctx context.Context, run RunRequest) (runner.Summary, error) {
+	spell := func(tx *cube.Tx, run RunRequest) []call {
+		calls := runCalls("cover")(tx, run)
+		for i := range calls {
+			calls[i].Flags = calls[i].Flags.With("--system", systems...)
+		}
+		return calls
+	}
+	return asJob(ctx, s, "MeasureCoverage", req, recorded(s, spell, func(ctx context.Context, run RunRequest) (runner.Summary, error) {
 		if len(systems) == 0 {
 			return s.cover(ctx, run)
 		}
@@ -26,13 +33,16 @@ func (s *Session) MeasureCoverage(ctx context.Context, req RunRequest, systems [
 		if err != nil {
 			return runner.Summary{}, err
 		}
+		if len(all) == 1 {
+			pinSystems(ctx, namesAt(all[0], named[0]))
+		}
 		for i, m := range all {
 			for _, system := range named[i] {
 				run.Systems = append(run.Systems, m.Systems[system].ID)
 			}
 		}
 		return s.cover(ctx, run)
-	})
+	}))
 }
 
 // Reach reads the stored coverage of one system of a matrix.

@@ -22,7 +22,17 @@ func (s *Session) Import(ctx context.Context, paths []string, options format.Opt
 	if err := s.May("Import"); err != nil {
 		return format.Report{}, err
 	}
-	return s.bringIn(ctx, "import", paths, func(tx *cube.Tx) (format.Report, error) { return format.Import(tx, paths, options) })
+	return s.bringIn(ctx, "import", paths, s.importing(paths, options))
+}
+
+func (s *Session) importing(paths []string, options format.Options) func(*cube.Tx) (format.Report, error) {
+	return func(tx *cube.Tx) (format.Report, error) {
+		r, err := format.Import(tx, paths, options)
+		if err == nil && Describe(r) != Describe(format.Report{}) {
+			record(tx, s.importCall("import", paths, options))
+		}
+		return r, err
+	}
 }
 
 // Attach gives recorded systems their sources, in the abstractions that options name or in all.
@@ -41,6 +51,7 @@ func (s *Session) Attach(ctx context.Context, paths []string, options format.Opt
 			}
 			options.Abstraction = chosen[0].Name
 		}
+		record(tx, s.importCall("attach", paths, format.Options{Abstraction: options.Abstraction}))
 		return format.Attach(tx, paths, options)
 	})
 }

@@ -30,6 +30,7 @@ func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err 
 	if err := s.MayReach("files"); err != nil && req.Stream == nil {
 		return 0, err
 	}
+	defer s.exported(ctx, &err, req.Stream, req.Path, req.exportFlags(req.As))
 	if strings.EqualFold(req.As, "lakehouse") {
 		return s.exportLakehouse(ctx, req)
 	}
@@ -69,6 +70,19 @@ func (s *Session) Export(ctx context.Context, req ExportRequest) (rows int, err 
 	}
 	err = stage(ctx, req.Path, write)
 	return rows, err
+}
+
+// exportFlags are those of the export command, which looks at the first repetition and at no derived system.
+func (sc Scope) exportFlags(as string) Flags {
+	sc.Repetition, sc.Derived = 0, ""
+	return sc.Flags().With("--as", as)
+}
+
+// exported notes an export to a file, unless it failed. It is deferred.
+func (s *Session) exported(ctx context.Context, err *error, stream io.Writer, path string, flags Flags) {
+	if *err == nil && stream == nil {
+		*err = s.Exported(ctx, "export", flags, path)
+	}
 }
 
 func (req ExportRequest) format() (format.Export, error) {

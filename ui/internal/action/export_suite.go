@@ -59,6 +59,7 @@ func (s *Session) ExportSuite(ctx context.Context, req SuiteRequest) (report Sui
 	if err := s.MayReach("files"); err != nil && req.Stream == nil {
 		return report, err
 	}
+	defer s.exported(ctx, &err, req.Stream, req.Path, req.exportFlags(req.As).With("--system", req.System))
 	f, known := suite.Find(req.As)
 	if !known {
 		return report, fmt.Errorf("%q is no test framework; there are junit, pytest, node and go", req.As)

@@ -52,6 +52,8 @@ type GenerateRequest struct {
 	// Mutate makes and runs mutants first.
 	Mutate bool
 	Model  ModelRequest
+	// Given, if set, has the tests to take in place of a search, a line of JSON each.
+	Given *string
 }
 
 // Flags returns those of the generate command.
@@ -92,6 +94,9 @@ type generation struct {
 	// idle names the abstractions that have nothing to execute.
 	idle   []string
 	report Generated
+	// spelled has the tests that were kept, as lines of Given, and inexact is set if one does not read back.
+	spelled map[cube.ID]string
+	inexact bool
 }
 
 // Generate runs what is missing, finds tests, stores them with their expectations, runs them and reports
@@ -110,19 +115,31 @@ func (s *Session) Generate(ctx context.Context, req GenerateRequest) (Generated,
 	if err != nil {
 		return Generated{}, err
 	}
-	return asJob(ctx, s, "Generate", req.Run, func(ctx context.Context, run RunRequest) (Generated, error) {
-		g := &generation{s: s, req: req, interview: in, run: run, grown: map[cube.ID]*Growth{}, report: Generated{Request: req}}
+	spell := one(func(run RunRequest) call { return req.call(s, run) })
+	return asJob(ctx, s, "Generate", req.Run, recorded(s, spell, func(ctx context.Context, run RunRequest) (Generated, error) {
+		g := &generation{s: s, req: req, interview: in, run: run, grown: map[cube.ID]*Growth{}, spelled: map[cube.ID]string{}, report: Generated{Request: req}}
 		if err := g.begin(ctx); err != nil {
 			return g.report, err
+		}
+		if jobIn(ctx).logged.Load() || in != nil {
+			outlast(ctx)
 		}
 		find := g.search
 		if req.Strategy == ByModel {
 			find = g.askModel
+		} else if req.Given != nil {
+			find = g.takeGiven
 		}
 		err := find(ctx)
-		g.remember()
+		g.recordTests(ctx, err == nil && !s.IsGuest()) // a guest's search may end at the limit of its time
+		if _, tests := g.added(); tests != nil {
+			s.remember(ctx, "generation of "+show.Count(len(tests), "test"), revising(cube.Retirement(tests, nil)))
+		}
 		if err == nil && len(g.grown) == 0 {
 			err = errors.New("no system here has a source that compiles; add one, or import a study folder")
+		}
+		if len(g.grown) == 0 && !req.Mutate {
+			jobIn(ctx).beyondCells.Store(false) // a model that never answered leaves nothing to replay
 		}
 		if ctx.Err() == nil {
 			err = cmp.Or(err, g.execute(ctx))
@@ -132,7 +149,7 @@ func (s *Session) Generate(ctx context.Context, req GenerateRequest) (Generated,
 		}
 		err = cmp.Or(err, g.conclude(context.WithoutCancel(ctx)))
 		return g.report, err
-	})
+	}))
 }
 
 func (s *Session) checkGeneration(req GenerateRequest) error {
@@ -141,6 +158,10 @@ func (s *Session) checkGeneration(req GenerateRequest) error {
 		return unknown("strategy", string(req.Strategy), []string{string(generate.Search), string(generate.Random), string(ByModel)})
 	case req.Budget < 0 || req.Evaluations < 0:
 		return errors.New("neither the budget nor the evaluations can be negative")
+	case req.Given != nil && req.Strategy == ByModel || req.Model.Replies != nil && req.Strategy != ByModel:
+		return errors.New("--given is for a search, and --replies for --strategy llm")
+	case req.Given != nil && s.IsGuest():
+		return s.MayReach("own way of adding generated tests")
 	case req.Strategy == ByModel && req.Evaluations > 0:
 		return errors.New("--evaluations is for a search; --repeats says how often to ask a model")
 	case s.IsGuest() && req.Strategy != ByModel && (req.Budget > guestBudget || req.Evaluations > guestEvaluations):

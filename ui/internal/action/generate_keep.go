@@ -69,6 +69,8 @@ func (g *generation) keep(ctx context.Context, p *generate.Problem, r generate.R
 		g.grown[p.ID] = &Growth{Abstraction: p.Name, Denied: map[string]int{}}
 	}
 	g.grown[p.ID].add(added, r)
+	lines, exact := spellFound(p, r.Tests)
+	g.spelled[p.ID], g.inexact = g.spelled[p.ID]+lines, g.inexact || !exact
 	return nil
 }
 
@@ -125,15 +127,6 @@ func (g *generation) added() (abstractions, tests []cube.ID) {
 	return abstractions, tests
 }
 
-// remember makes one edit of all that was kept.
-func (g *generation) remember() {
-	if _, tests := g.added(); tests != nil {
-		g.s.mu.Lock()
-		defer g.s.mu.Unlock()
-		g.s.undo, g.s.redo = append(g.s.undo, edit{"generation of " + show.Count(len(tests), "test"), revising(cube.Retirement(tests, nil))}), nil
-	}
-}
-
 // RemoveGenerated retires the generated tests of a scope, and returns their number.
 func (s *Session) RemoveGenerated(ctx context.Context, sc Scope) (removed int, err error) {
 	if err := s.May("RemoveGenerated"); err != nil {
@@ -151,6 +144,7 @@ func (s *Session) RemoveGenerated(ctx context.Context, sc Scope) (removed int, e
 			return nil, err
 		}
 		tx.Describe("%d in %s", removed, cmp.Or(sc.Abstraction, "every abstraction"))
+		record(tx, newCall("generate", in(sc.Abstraction).If(true, "--remove")))
 		return revising(cube.Retirement(tests, nil))(tx)
 	})
 	return removed, err

@@ -111,7 +111,7 @@ func (g *generation) keepExchange(ctx context.Context, p *generate.Problem, r ge
 		if study.Tests != nil {
 			_, err = tx.Merge([]*cube.Study{study})
 		}
-		tx.Describe("number %d, about %s: %s", tx.AddExchange(x), p.Name, x.Status)
+		tx.Describe("number %d, about %s: %s", addExchange(ctx, tx, x), p.Name, x.Status)
 		return true, err
 	})
 }

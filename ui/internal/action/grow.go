@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"path"
@@ -54,10 +55,44 @@ func (s *Session) AddTest(ctx context.Context, req AddTestRequest) (added Added,
 		study := &cube.Study{Abstraction: cube.Abstraction{Name: m.Name}, Tests: []cube.Test{t}}
 		changes, err := tx.Merge([]*cube.Study{study})
 		added.Name, added.Tests = t.Name, []cube.ID{study.Tests[0].ID}
+		record(tx, req.call(m.Name))
 		tx.Describe("%s in %s", added.Name, m.Name)
 		return revising(changes.Undo), err
 	})
 	return added, err
+}
+
+func (req AddTestRequest) call(abstraction string) call {
+	flags := in(abstraction).With("--name", strings.TrimSpace(req.Name))
+	if req.Cells == nil {
+		return newCall("add", flags, req.Calls)
+	}
+	return newCall("add", flags.If(true, "--sheet")).given(sheetText(req.Cells))
+}
+
+// sheetText spells the cells of a typed sheet as CSV, without the blanks at the end of a row.
+func sheetText(cells [][]string) string {
+	var rows [][]string
+	for _, row := range cells {
+		for len(row) > 0 && row[len(row)-1] == "" {
+			row = row[:len(row)-1]
+		}
+		if len(row) > 0 {
+			rows = append(rows, row)
+		}
+	}
+	return csvText(rows)
+}
+
+// SheetCells reads the cells of a sheet from CSV without a header.
+func SheetCells(text string) ([][]string, error) {
+	r := csv.NewReader(strings.NewReader(text))
+	r.FieldsPerRecord, r.LazyQuotes = -1, true
+	cells, err := r.ReadAll()
+	if err == nil && cells == nil {
+		err = errors.New("the sheet is empty; give a line for each row, such as: 6,gcd,,12,18")
+	}
+	return cells, err
 }
 
 func (req AddTestRequest) read(reader sheet.Reader) (t cube.Test, err error) {
@@ -97,6 +132,8 @@ type AddSystemRequest struct {
 	Path string
 	// Name implies the language, which is Python if it has no extension.
 	Name, Source string
+	// Replace gives the source to a system that has the name already.
+	Replace bool
 }
 
 // AddSystem adds a column to a matrix. A name that is taken gets a number.
@@ -115,11 +152,14 @@ func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Ad
 			return added, err
 		}
 	}
-	if req.Name = cmp.Or(strings.TrimSpace(req.Name), "typed"); format.LanguageOf(req.Name) == "" {
-		req.Name += ".py"
-	}
 	if strings.TrimSpace(req.Source) == "" || len(req.Source) > format.MaxSource {
 		return added, fmt.Errorf("the source must have some text, and at most %d MiB", format.MaxSource>>20)
+	}
+	if req.Replace {
+		return s.replaceSource(ctx, req)
+	}
+	if req.Name = cmp.Or(strings.TrimSpace(req.Name), "typed"); format.LanguageOf(req.Name) == "" {
+		req.Name += ".py"
 	}
 	err = s.apply(ctx, "new system", func(tx *cube.Tx) (change, error) {
 		m, err := s.matrix(tx, req.whole())
@@ -135,7 +175,36 @@ func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Ad
 		}}}
 		changes, err := tx.Merge([]*cube.Study{study})
 		added.Systems = []cube.ID{study.Systems[0].ID}
+		record(tx, newCall("add", in(m.Name).With("--system", added.Name)).given(req.Source))
 		tx.Describe("%s in %s", added.Name, m.Name)
+		return revising(changes.Undo), err
+	})
+	return added, err
+}
+
+func (s *Session) replaceSource(ctx context.Context, req AddSystemRequest) (added Added, err error) {
+	err = s.apply(ctx, "new source of "+req.Name, func(tx *cube.Tx) (change, error) {
+		m, err := s.matrix(tx, req.whole())
+		if err != nil {
+			return nil, err
+		}
+		found, err := findSystems(m, req.Name)
+		if err != nil {
+			return nil, err
+		}
+		system := m.Systems[found[0]]
+		if len(found) > 1 || system.Digest == "" {
+			return nil, fmt.Errorf("%s is not one system with a source; name one that has", req.Name)
+		}
+		if added.Name, system.Source = system.Name, req.Source; tx.Source(system.ID) == req.Source {
+			return nil, nil
+		}
+		study := &cube.Study{Abstraction: cube.Abstraction{Name: m.Name}, Systems: []cube.System{system}}
+		changes, err := tx.Merge([]*cube.Study{study})
+		added.Systems = []cube.ID{study.Systems[0].ID}
+		tx.SetFolder(study.Systems[0].ID, tx.Folder(system.ID))
+		tx.Describe("in %s", m.Name)
+		record(tx, newCall("add", in(m.Name).With("--system", system.Name).If(true, "--replace")).given(req.Source))
 		return revising(changes.Undo), err
 	})
 	return added, err
@@ -175,6 +244,9 @@ func (s *Session) Remove(ctx context.Context, req RemoveRequest) error {
 				systems = append(systems, m.Systems[system].ID)
 			}
 		}
+		sc := Scope{Abstraction: m.Name, Environment: req.Environment, Derived: req.Derived}
+		testNames, systemNames := splitNames(tx.Members(tests, systems))
+		record(tx, newCall("remove", sc.Flags().With("--test", testNames...).With("--system", systemNames...)))
 		return revising(cube.Retirement(tests, systems))(tx)
 	})
 }

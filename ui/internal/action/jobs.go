@@ -22,6 +22,8 @@ const maxJobs = 32
 type RunRequest struct {
 	Abstraction string
 	runner.Options
+	// TestNames and SystemNames narrow Run, as Tests and Systems do. A system may be a cluster or a pattern.
+	TestNames, SystemNames []string
 }
 
 // Job is a run that is in progress, or waits for its turn.
@@ -46,7 +48,40 @@ func (s *Session) SetLimits(options runner.Options) { s.guestOptions = options }
 
 // Run executes what is missing, when the runs before it have ended.
 func (s *Session) Run(ctx context.Context, req RunRequest) (runner.Summary, error) {
-	return asJob(ctx, s, "Run", req, s.execute)
+	return asJob(ctx, s, "Run", req, func(ctx context.Context, run RunRequest) (runner.Summary, error) {
+		if err := s.narrow(ctx, &run); err != nil {
+			return runner.Summary{}, err
+		}
+		return recorded(s, runCalls("run"), s.execute)(ctx, run)
+	})
+}
+
+// narrow turns a request's names into ids.
+func (s *Session) narrow(ctx context.Context, run *RunRequest) error {
+	if run.TestNames == nil && run.SystemNames == nil {
+		return nil
+	}
+	all, err := s.Matrices(ctx, Scope{Abstraction: run.Abstraction, Only: run.TestNames})
+	if err != nil {
+		return err
+	}
+	if len(all) == 0 {
+		return errors.New("the cube has no abstraction; import a study folder first")
+	}
+	for _, m := range all {
+		for i := 0; i < len(m.Tests) && run.TestNames != nil; i++ {
+			run.Tests = append(run.Tests, m.Tests[i].ID)
+		}
+	}
+	// Clusters are those of the whole matrix.
+	if all, err = s.Matrices(ctx, Scope{Abstraction: run.Abstraction}); err != nil {
+		return err
+	}
+	named, err := nameSystems(all, run.SystemNames)
+	for i, m := range all {
+		run.Systems = append(run.Systems, idsAt(m, named[i])...)
+	}
+	return err
 }
 
 // asJob does an action's work when the jobs before it have ended. The request that work gets has its
@@ -190,6 +225,7 @@ func (s *Session) CancelJob(ctx context.Context, number int) error {
 	}
 	return s.update(ctx, "cancelling of a run", func(tx *cube.Tx) (bool, error) {
 		tx.Describe("job %d, of %s", number, found.By)
+		record(tx)
 		return true, nil
 	})
 }

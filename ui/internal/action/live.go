@@ -170,7 +170,7 @@ func (l *live) take(save watch.Save) {
 // start works until all is done, or until the function that it returns is called.
 func (l *live) start(ctx context.Context) (stop func()) {
 	// Unlike a run, the work does not go on when its user has left.
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	ctx, cancel := context.WithCancel(context.WithValue(context.WithoutCancel(ctx), watchedKey{}, true))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -66,9 +66,7 @@ func (l *live) advance(ctx context.Context, st *liveStudy) (err error) {
 func (l *live) bringIn(ctx context.Context, st *liveStudy) error {
 	once := func() (format.Report, error) {
 		paths := []string{st.folder}
-		return l.takeIn(ctx, "import", paths, func(tx *cube.Tx) (format.Report, error) {
-			return format.Import(tx, paths, format.Options{Abstraction: st.name})
-		})
+		return l.takeIn(ctx, "import", paths, l.importing(paths, format.Options{Abstraction: st.name}))
 	}
 	report, err := once()
 	if errors.Is(err, fs.ErrNotExist) {
@@ -91,6 +89,16 @@ func (l *live) run(st *liveStudy, systems []cube.ID) RunRequest {
 	run := l.req.Run
 	run.Abstraction, run.Environment, run.Systems = st.name, st.scope.Environment, systems
 	return run
+}
+
+// calls spells a run for every system, unless only some are wanted: the others follow, and a later save may remove one.
+func (l *live) calls(command string) func(*cube.Tx, RunRequest) []call {
+	return func(tx *cube.Tx, run RunRequest) []call {
+		if l.req.Wanted == nil && len(l.req.Systems) == 0 {
+			run.Systems = nil
+		}
+		return runCalls(command)(tx, run)
+	}
 }
 
 func (l *live) wants(system cube.System) bool {
@@ -129,7 +137,7 @@ func (l *live) judge(ctx context.Context, st *liveStudy) error {
 	if len(systems) == 0 || all && slices.Equal(idsAt(m, systems), idsAt(st.matrix, st.wanted)) {
 		return nil
 	}
-	ran, err := l.Run(ctx, l.run(st, idsAt(m, systems)))
+	ran, err := asJob(ctx, l.Session, "Run", l.run(st, idsAt(m, systems)), recorded(l.Session, l.calls("run"), l.execute))
 	if l.warn(st, ran.Warnings...); err != nil {
 		return err
 	}
@@ -223,7 +231,11 @@ func (l *live) search(ctx context.Context, st *liveStudy) error {
 	}
 	r := repairer{Session: l.Session, req: l.req.RepairRequest, matrices: map[cube.ID]*query.Matrix{st.matrix.ID: st.matrix}}
 	r.req.Scope, r.req.Found = st.scope, func(one Repair) { l.tell(st, News{Kind: Patched, Findings: amend(one)}) }
-	done, err := asJob(ctx, l.Session, "Repair", l.run(st, ids), func(ctx context.Context, run RunRequest) ([]Repair, error) {
+	spell := l.calls("cover")
+	if l.req.Store {
+		spell = one(r.req.call)
+	}
+	done, err := asJob(ctx, l.Session, "Repair", l.run(st, ids), recorded(l.Session, spell, func(ctx context.Context, run RunRequest) ([]Repair, error) {
 		run.Repetitions = 1
 		covered, err := l.measure(ctx, run)
 		if l.warn(st, covered.Warnings...); err != nil {
@@ -245,7 +257,7 @@ func (l *live) search(ctx context.Context, st *liveStudy) error {
 			err = r.store(ctx, true)
 		}
 		return r.done, err
-	})
+	}))
 	if err != nil {
 		return err
 	}

@@ -40,6 +40,8 @@ type ModelRequest struct {
 	Repeats int
 	// Template names a file with the user's own prompt.
 	Template string
+	// Replies, if set, has what the model is taken to answer, a line of JSON each. No server is then asked.
+	Replies *string
 }
 
 // flags leaves out the endpoint and the key.
@@ -122,6 +124,8 @@ type interview struct {
 	template string
 	repeats  int
 	batch    time.Time
+	// replies, if set, has those that are left for each abstraction.
+	replies map[string][]givenReply
 	// progress counts the requests.
 	progress runner.Summary
 	tell     func(runner.Summary)
@@ -129,7 +133,12 @@ type interview struct {
 
 func (s *Session) newInterview(req ModelRequest, purpose cube.Purpose, repeats int) (in *interview, err error) {
 	in = &interview{s: s, purpose: purpose, repeats: cmp.Or(req.Repeats, repeats)}
-	if in.client, err = s.clientFor(req); err != nil || req.Template == "" {
+	if req.Replies != nil {
+		err = in.takeReplies(*req.Replies)
+	} else {
+		in.client, err = s.clientFor(req)
+	}
+	if err != nil || req.Template == "" {
 		return in, err
 	}
 	if in.template, err = format.ReadSource(req.Template); err != nil {
@@ -153,11 +162,15 @@ func (in *interview) start(run RunRequest, abstractions int) error {
 }
 
 // ask sends the request of a repeat, from 1, about the abstraction at an index.
-func (in *interview) ask(ctx context.Context, index int, a cube.Abstraction, repeat int, prompt string, seed uint64) (cube.Exchange, error) {
+func (in *interview) ask(ctx context.Context, index int, a cube.Abstraction, repeat int, prompt string, seed uint64) (x cube.Exchange, err error) {
 	in.progress.Executed, in.progress.Elapsed = index*in.repeats+repeat-1, time.Since(in.batch)
 	in.tell(in.progress)
 	// Servers take a seed of 32 bits, and some read the highest as "any".
-	x, err := in.client.Ask(ctx, prompt, int(seed%(1<<31)))
+	if seed %= 1 << 31; in.replies != nil {
+		x = in.nextReply(a.Name, prompt, int(seed))
+	} else {
+		x, err = in.client.Ask(ctx, prompt, int(seed))
+	}
 	x.Abstraction, x.Purpose, x.Batch, x.Repeat = a.ID, in.purpose, in.batch, repeat
 	return x, err
 }

@@ -75,17 +75,23 @@ func (s *Session) Sample(ctx context.Context, req SampleRequest) (Sampled, error
 	case len(req.Description) > maxDescription:
 		return Sampled{}, fmt.Errorf("the description is over the limit of %d KiB", maxDescription>>10)
 	}
-	return asJob(ctx, s, "Sample", req.Run, func(ctx context.Context, run RunRequest) (done Sampled, err error) {
+	spell := one(func(run RunRequest) call {
+		return req.Model.replayed(s, func(m ModelRequest) call {
+			plain := req
+			plain.Model = m
+			return newCall("sample", plain.Flags().duration("--timeout", run.Timeout))
+		})
+	})
+	return asJob(ctx, s, "Sample", req.Run, recorded(s, spell, func(ctx context.Context, run RunRequest) (done Sampled, err error) {
 		asked, err := s.askForSystems(ctx, in, req, run, &done)
 		if done.Systems == nil {
+			restate(ctx) // a replay would fail as well
 			if err == nil && asked != nil {
 				err = errors.New("the model gave no reply: " + asked[0].Detail)
 			}
 			return done, cmp.Or(err, errors.New("nothing says what to write; give the abstraction an interface.lql, or describe it with --describe"))
 		}
-		s.mu.Lock()
-		s.undo, s.redo = append(s.undo, edit{"sampling of " + show.Count(len(done.Systems), "system"), revising(cube.Retirement(nil, done.Systems))}), nil
-		s.mu.Unlock()
+		s.remember(ctx, "sampling of "+show.Count(len(done.Systems), "system"), revising(cube.Retirement(nil, done.Systems)))
 		if done.Warnings = append(done.Warnings, troubles(asked)...); ctx.Err() == nil {
 			run.Systems = done.Systems
 			ran, fault := s.execute(ctx, run)
@@ -93,7 +99,7 @@ func (s *Session) Sample(ctx context.Context, req SampleRequest) (Sampled, error
 		}
 		done.Again = s.Command("passk", PassKRequest{Scope: req.Scope, By: "model"}.Flags())
 		return done, cmp.Or(err, s.listSampled(context.WithoutCancel(ctx), req.Scope, asked, &done))
-	})
+	}))
 }
 
 func (s *Session) askForSystems(ctx context.Context, in *interview, req SampleRequest, run RunRequest, done *Sampled) (asked []cube.Exchange, err error) {
@@ -184,7 +190,7 @@ func (s *Session) keepSample(ctx context.Context, task format.Task, x *cube.Exch
 			}
 			x.Systems = []cube.ID{study.Systems[0].ID}
 		}
-		x.ID = tx.AddExchange(*x)
+		x.ID = addExchange(ctx, tx, *x)
 		tx.Describe("number %d, about %s: %s", x.ID, m.Name, x.Status)
 		return true, nil
 	})

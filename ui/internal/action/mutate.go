@@ -44,7 +44,15 @@ func (m Mutated) String() string {
 
 // Mutate runs and measures the parents, and then adds and runs what their mutants lack.
 func (s *Session) Mutate(ctx context.Context, req MutateRequest) (Mutated, error) {
-	return asJob(ctx, s, "Mutate", req.RunRequest, func(ctx context.Context, run RunRequest) (Mutated, error) { return s.mutate(ctx, run, req) })
+	return asJob(ctx, s, "Mutate", req.RunRequest, recorded(s, one(req.call), func(ctx context.Context, run RunRequest) (Mutated, error) {
+		return s.mutate(ctx, run, req)
+	}))
+}
+
+func (req MutateRequest) call(run RunRequest) call {
+	flags := Scope{Abstraction: run.Abstraction, Oracle: req.Oracle}.Flags().With("--system", req.Systems...).With("--operators", req.Operators...).
+		number("--limit", req.Limit, 0).If(req.Quick, "--quick").If(run.Complete, "--complete")
+	return newCall("mutate", append(flags, run.limits()...))
 }
 
 // mutate is Mutate within a job.
@@ -102,6 +110,9 @@ func (s *Session) prepare(ctx context.Context, run RunRequest, sc Scope, names [
 			return err
 		}
 		named, err := nameSystems(all, names)
+		if len(all) == 1 && named[0] != nil && !jobIn(ctx).beyondCells.Load() {
+			pinSystems(ctx, namesAt(all[0], named[0]))
+		}
 		for i, m := range all {
 			if len(names) > 0 && named[i] == nil {
 				continue
@@ -220,6 +231,9 @@ func (s *Session) RemoveDerived(ctx context.Context, sc Scope, names []string) (
 			return nil, err
 		}
 		tx.Describe("%d in %s", removed, cmp.Or(sc.Abstraction, "every abstraction"))
+		if sc.Derived == Mutants {
+			record(tx, newCall("mutate", in(sc.Abstraction).With("--system", names...).If(true, "--remove")))
+		}
 		return revising(cube.Retirement(nil, derived))(tx)
 	})
 	return removed, err

@@ -97,6 +97,9 @@ func (req NoteRequest) find(m *query.Matrix) (cube.Note, error) {
 func (s *Session) noting(n cube.Note, check guard) change {
 	return func(tx *cube.Tx) (change, error) {
 		previous, left := tx.SetNote(n), []holding{heldInNote(n)}
+		tx.Draft(effect(func() []call {
+			return []call{noteCall(n, previous, Scope{Abstraction: abstractionName(tx, n.Abstraction)})}
+		}))
 		return s.noting(previous, s.undoing(left)), check(tx, []holding{heldInNote(previous)}, left)
 	}
 }
@@ -125,6 +128,9 @@ func (s *Session) SetNote(ctx context.Context, req NoteRequest) (n cube.Note, er
 		switch {
 		case n != old:
 			tx.Describe("%s in %s: %s", req.Subject, m.Name, strings.TrimSpace(n.Label+" "+n.Text))
+			sc := req.Scope
+			sc.Abstraction = m.Name
+			record(tx, noteCall(n, old, sc))
 			return s.noting(n, s.guard(ctx))(tx)
 		case n.Label+n.Text == "":
 			return nil, fmt.Errorf("the %s %s has no label or note to remove", req.Kind, req.Subject)

@@ -22,6 +22,7 @@ func (s *Session) expecting(name string, cells []cube.Expectation, check guard, 
 		}
 		added := tx.AddOracle(name)
 		previous, left := tx.Expect(cells), heldInCells(cells)
+		tx.Draft(effect(func() []call { return cellCalls(tx, name, cells, added) }))
 		if *changed = len(previous); len(previous) > 1 {
 			tx.Describe("%d cells", len(previous))
 		}
@@ -41,6 +42,7 @@ func (s *Session) removing(name string, check guard) change {
 			return nil, unknown("oracle", name, names)
 		}
 		cells := tx.RemoveOracle(name)
+		record(tx, newCall("oracle remove", nil, name))
 		return s.expecting(name, cells, s.undoing(nil), new(int)), check(tx, heldInCells(cells), nil)
 	}
 }
@@ -161,8 +163,34 @@ func (s *Session) Expect(ctx context.Context, req ExpectRequest) (changed int, e
 			now = o.Stored[row].Output
 		}
 		tx.Describe("%s in %s: %s, and was %s", m.Rows[row].Call, m.Name, expectedText(output), expectedText(now))
+		req.record(tx, m, row, output)
 		return []cube.Expectation{cellAt(m, row, output, how)}, err
 	})
+}
+
+// record leaves answers that typing would not give again, such as 4 where a string is declared, to be spelled as a table.
+func (req ExpectRequest) record(tx *cube.Tx, m *query.Matrix, row int, output *value.Output) {
+	text := req.Value
+	if len(req.Answers) > 0 {
+		text = output.Exact()
+		typed, err := sheet.ParseExpected(text, resultOf(m.Interface(), m.Rows[row].Call))
+		if err != nil || typed == nil || typed.Outcome != output.Outcome || typed.Text != output.Text {
+			return
+		}
+	}
+	flags := in(m.Name).With("--test", m.Tests[m.Rows[row].Test].Name)
+	if from, to := m.RowsOf(m.Rows[row].Test); to-from > 1 {
+		flags = flags.number("--row", m.Rows[row].Number, 0)
+	}
+	record(tx, newCall("oracle set", flags.always("--value", text).With("--comparator", req.Comparator).If(req.Reviewed, "--reviewed"), req.oracle()))
+}
+
+// pinned spells a scope, with the full name of its abstraction if it has just one.
+func (sc Scope) pinned(all []*query.Matrix) Flags {
+	if len(all) == 1 && sc.Abstraction != "" {
+		sc.Abstraction = all[0].Name
+	}
+	return sc.Flags()
 }
 
 // systemsIn calls fn with each matrix that has a system or cluster. It is an error if none has.
@@ -188,6 +216,7 @@ func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (
 	if err := s.May("OracleFromSystem"); err != nil {
 		return 0, err
 	}
+	oracle, source := sc.oracle(), name
 	return s.fill(ctx, sc, "filling of", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
 		all, err := s.matrices(tx, sc)
 		if err != nil {
@@ -195,6 +224,9 @@ func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (
 		}
 		err = systemsIn(all, name, func(m *query.Matrix, systems []int) {
 			how := cube.Provenance{Method: cube.BySystem, Source: m.Systems[systems[0]].Name}
+			if len(all) == 1 {
+				source = how.Source
+			}
 			for row := range m.Rows {
 				if answer := m.Answer(row, systems[0]); answer != nil && !m.Rows[row].Ignored {
 					cells = append(cells, cellAt(m, row, answer, how))
@@ -204,6 +236,7 @@ func (s *Session) OracleFromSystem(ctx context.Context, sc Scope, name string) (
 		if err == nil && cells == nil {
 			err = errors.New(name + " returned nothing that could be expected; has it run?")
 		}
+		record(tx, newCall("oracle from-system", sc.pinned(all).With("--system", source), oracle))
 		return cells, err
 	})
 }
@@ -213,6 +246,7 @@ func (s *Session) OracleFromTests(ctx context.Context, sc Scope) (changed int, e
 	if err := s.May("OracleFromTests"); err != nil {
 		return 0, err
 	}
+	oracle := sc.oracle()
 	return s.fill(ctx, sc, "filling of", func(tx *cube.Tx, sc Scope) ([]cube.Expectation, error) {
 		all, err := s.matrices(tx, sc)
 		if err != nil {
@@ -230,6 +264,7 @@ func (s *Session) OracleFromTests(ctx context.Context, sc Scope) (changed int, e
 		if len(cells) == 0 {
 			return nil, errors.New("these tests expect nothing themselves; fill the oracle from a system, or by vote")
 		}
+		record(tx, newCall("oracle from-tests", Scope{Abstraction: sc.Abstraction, Tests: sc.Tests, Only: sc.Only}.pinned(all), oracle))
 		return cells, nil
 	})
 }

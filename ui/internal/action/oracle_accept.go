@@ -65,6 +65,12 @@ func (s *Session) Accept(ctx context.Context, req AcceptRequest) (a Accepted, er
 		if err != nil {
 			return nil, err
 		}
+		systems := req.Systems
+		if len(all) == 1 {
+			systems = namesAt(all[0], named[all[0]])
+		}
+		flags := sc.pinned(all).With("--system", systems...).With("--test", req.Test).number("--row", req.Row, 0).With("--from", req.From)
+		record(tx, newCall("oracle accept", flags, req.oracle()))
 		for _, m := range all {
 			started, copied, err := req.start(tx, m)
 			if err != nil {

@@ -25,7 +25,28 @@ func (s *Session) ImportOracle(ctx context.Context, sc Scope, path string) (chan
 	if err != nil {
 		return 0, err
 	}
+	var files []inputFile
+	c := newCall("oracle import", in(sc.Abstraction), sc.oracle(), s.reading(&files, path))
+	c.Files = files
+	return s.importOracle(ctx, sc, path, rows, c)
+}
+
+// ImportOracleText is ImportOracle for a table in CSV.
+func (s *Session) ImportOracleText(ctx context.Context, sc Scope, text string) (changed int, err error) {
+	if err := s.May("ImportOracleText"); err != nil {
+		return 0, err
+	}
+	const name = "input"
+	rows, err := format.ReadOracleText(name, text)
+	if err != nil {
+		return 0, err
+	}
+	return s.importOracle(ctx, sc, name, rows, newCall("oracle import", in(sc.Abstraction), sc.oracle(), "-").given(text))
+}
+
+func (s *Session) importOracle(ctx context.Context, sc Scope, path string, rows []format.OracleRow, c call) (changed int, err error) {
 	return s.fill(ctx, sc, "import into", func(tx *cube.Tx, sc Scope) (cells []cube.Expectation, err error) {
+		record(tx, c)
 		targets := map[string]*importTarget{}
 		if slices.ContainsFunc(rows, func(row format.OracleRow) bool { return row.Abstraction != rows[0].Abstraction }) {
 			// One reading of them all is far quicker than one for each.

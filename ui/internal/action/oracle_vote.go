@@ -151,6 +151,8 @@ func (s *Session) OracleByVote(ctx context.Context, req VoteRequest) (r VoteRepo
 		if err != nil {
 			return nil, err
 		}
+		flags := sc.pinned(all).With("--among", req.Among).With("--min-support", req.Minimum.String()).If(req.OnlyOpen, "--only-open")
+		record(tx, newCall("oracle vote", flags, req.oracle()))
 		// The voters are chosen on every test, so that those that pass the old tests can judge the new.
 		sc.Tests, sc.Only, sc.Oracle = "", nil, req.Among
 		whole, err := s.matrices(tx, sc)

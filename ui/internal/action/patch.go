@@ -111,6 +111,9 @@ func (s *Session) AcceptPatch(ctx context.Context, req PatchRequest) (added Adde
 		changes, err := tx.Merge([]*cube.Study{study})
 		added.Name, added.Systems = fixed.Label, []cube.ID{study.Systems[0].ID}
 		tx.Describe("%s in %s: %s", fixed.Name, abstraction, patch.Tags[cube.ChangeTag])
+		sc := req.Scope
+		sc.Abstraction, sc.Derived = abstraction, ""
+		record(tx, newCall("accept", sc.Flags(), patch.Name))
 		return revising(changes.Undo), err
 	})
 	return added, err
@@ -156,6 +159,10 @@ func (s *Session) WritePatch(ctx context.Context, req PatchRequest) (file string
 	}
 	return file, s.update(context.WithoutCancel(ctx), "written patch", func(tx *cube.Tx) (bool, error) {
 		tx.Describe("%s in %s: %s", parent.Name, abstraction, patch.Tags[cube.ChangeTag])
+		// A script changes no file, and its import may well bring in the patched one.
+		c := newCall("add", in(abstraction).With("--system", parent.Name).If(true, "--replace")).given(patch.Source)
+		c.Remark = "A patch was written into this system's file."
+		record(tx, c)
 		parent.Source = patch.Source
 		study := &cube.Study{Abstraction: cube.Abstraction{Name: abstraction}, Systems: []cube.System{parent}}
 		_, err := tx.Merge([]*cube.Study{study})

@@ -116,6 +116,7 @@ func conditioning(p cube.Precondition, found *cube.Precondition) change {
 		case found != nil && previous[0].Code != found.Code:
 			return nil, &Conflict{text: "the precondition of " + p.Operation + " has been changed since, so it stays as it is"}
 		}
+		record(tx, preconditionCall(abstractionName(tx, p.Abstraction), p))
 		return conditioning(previous[0], &p), nil
 	}
 }

@@ -51,7 +51,7 @@ type Repairs struct {
 // If it is cancelled, it returns the systems that are done.
 func (s *Session) Repair(ctx context.Context, req RepairRequest) (Repairs, error) {
 	req.Run.Abstraction, req.Run.Environment, req.Repetition, req.Derived = req.Abstraction, req.Environment, 0, ""
-	return asJob(ctx, s, "Repair", req.Run, func(ctx context.Context, run RunRequest) (all Repairs, err error) {
+	return asJob(ctx, s, "Repair", req.Run, recorded(s, one(req.call), func(ctx context.Context, run RunRequest) (all Repairs, err error) {
 		if err := mutate.CheckOperators(req.Operators); err != nil {
 			return all, err
 		}
@@ -69,7 +69,12 @@ func (s *Session) Repair(ctx context.Context, req RepairRequest) (Repairs, error
 		}
 		all.List = r.done
 		return all, cmp.Or(err, r.store(ctx, err == nil))
-	})
+	}))
+}
+
+func (req RepairRequest) call(run RunRequest) call {
+	return newCall("repair", req.Scope.Flags().With("--system", req.Systems...).With("--operators", req.Operators...).
+		number("--patches", req.Patches, repair.DefaultPatches).duration("--budget", req.Budget).duration("--timeout", run.Timeout))
 }
 
 type repairer struct {
@@ -143,6 +148,9 @@ func (r *repairer) search(ctx context.Context, m *query.Matrix, subject runner.S
 
 // store makes the patches columns and, unless the search was cut short, runs them on every test.
 func (r *repairer) store(ctx context.Context, run bool) error {
+	if slices.ContainsFunc(r.done, func(one Repair) bool { return one.OutOfTime }) {
+		amend(ctx, func(c *call) { c.Caveat = "time ran out for a system, so a replay may find other patches" })
+	}
 	var ids []cube.ID
 	err := r.update(context.WithoutCancel(ctx), "repair", func(tx *cube.Tx) (altered bool, err error) {
 		for i, patches := range r.patches {

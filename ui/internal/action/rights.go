@@ -46,6 +46,7 @@ var registry = map[Role][]string{
 		"Preconditions",
 		"Clones", "GroupClones", "Rank", "SystemsWithClones",
 		"ExportAdapters", "Matches",
+		"Script",
 	},
 	Editor: {
 		"Accept", "Expect", "NewOracle", "OracleByVote", "OracleFromSystem", "OracleFromTests", "Redo", "RemoveNote", "RemoveOracle",
@@ -53,12 +54,13 @@ var registry = map[Role][]string{
 	},
 	Runner: {
 		"CheckModel", "Sample", "AcceptPatch", "MeasureCoverage", "Mutate", "RemoveDerived", "Repair", "AddSystem", "AddTest", "CancelJob", "Remove", "Run",
-		"Generate", "RemoveGenerated", "SetPrecondition",
+		"Generate", "RemoveGenerated", "SetPrecondition", "Restore",
 		"CheckSearch", "ClassSource", "CompleteMatches", "RemoveFound", "Search", "SearchDefaults",
 	},
 	Owner: {
 		"Attach", "CompareFile", "Doctor", "FileColumns", "Import", "ImportInto", "ImportOracle", "Lend", "Live", "OfferModel", "Open", "Save", "WriteFile", "WritePatch",
 		"Holdings", "Index", "IndexedSource", "OfferCorpus", "Retrieve",
+		"Exported", "ImportOracleText", "ImportSamples", "WriteScript",
 	},
 }
 

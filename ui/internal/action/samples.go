@@ -38,13 +38,14 @@ func (r recording) key() string {
 }
 
 // sampleCells imports the sample studies and lists their cells, without repetitions.
-func sampleCells(tx *cube.Tx) (map[cube.Cell]recording, error) {
-	if _, err := format.ImportFS(tx, samples.Studies); err != nil {
-		return nil, err
+func sampleCells(tx *cube.Tx) (format.Report, map[cube.Cell]recording, error) {
+	report, err := format.ImportFS(tx, samples.Studies)
+	if err != nil {
+		return report, nil, err
 	}
 	snap, err := tx.Read(cube.Selection{})
 	if err != nil {
-		return nil, err
+		return report, nil, err
 	}
 	cells := map[cube.Cell]recording{}
 	for _, s := range snap.Slices {
@@ -57,7 +58,7 @@ func sampleCells(tx *cube.Tx) (map[cube.Cell]recording, error) {
 			}
 		}
 	}
-	return cells, nil
+	return report, cells, nil
 }
 
 // OpenSamples opens the embedded studies with their recorded observations.
@@ -66,34 +67,55 @@ func OpenSamples(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	// They are no change of the user's, so they are journalled but not logged.
 	err = c.Update(ctx, func(tx *cube.Tx) error {
-		cells, err := sampleCells(tx)
-		if err != nil {
-			return err
-		}
-		byKey := map[string]cube.Cell{}
-		for cell, r := range cells {
-			byKey[r.key()] = cell
-		}
-		var setups map[string]cube.Setup
-		var executions []cube.Execution
-		lines := json.NewDecoder(bytes.NewReader(samples.Observations))
-		for err = lines.Decode(&setups); err == nil && lines.More(); {
-			var r recording
-			err = lines.Decode(&r)
-			if cell, current := byKey[r.key()]; current {
-				setup := setups[cells[cell].language]
-				cell.Repetition = r.Repetition
-				executions = append(executions, cube.Execution{Cell: cell, Setup: setup, Rows: r.Rows})
-			}
-		}
-		tx.Observe(executions)
+		_, err := importSamples(tx)
+		tx.SetEntry(cube.Entry{Calls: encodeCalls(callsOf(tx, ""))})
 		return err
 	})
 	if err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return newSession(c), nil
+}
+
+// importSamples brings in the embedded studies, with the observations of those that are new to the cube.
+func importSamples(tx *cube.Tx) (format.Report, error) {
+	record(tx, newCall("import", Flags{"--samples"}))
+	old := idsOf(tx.Abstractions())
+	report, cells, err := sampleCells(tx)
+	if err != nil {
+		return report, err
+	}
+	byKey := map[string]cube.Cell{}
+	for cell, r := range cells {
+		if !slices.Contains(old, cell.Abstraction) {
+			byKey[r.key()] = cell
+		}
+	}
+	var setups map[string]cube.Setup
+	var executions []cube.Execution
+	lines := json.NewDecoder(bytes.NewReader(samples.Observations))
+	for err = lines.Decode(&setups); err == nil && lines.More(); {
+		var r recording
+		err = lines.Decode(&r)
+		if cell, current := byKey[r.key()]; current {
+			setup := setups[cells[cell].language]
+			cell.Repetition = r.Repetition
+			executions = append(executions, cube.Execution{Cell: cell, Setup: setup, Rows: r.Rows})
+			report.Observations.Added += len(r.Rows)
+		}
+	}
+	tx.Observe(executions)
+	return report, err
+}
+
+// ImportSamples merges the embedded studies into the open cube.
+func (s *Session) ImportSamples(ctx context.Context) (format.Report, error) {
+	if err := s.May("ImportSamples"); err != nil {
+		return format.Report{}, err
+	}
+	return s.bringIn(ctx, "import", []string{"the built-in samples"}, importSamples)
 }
 
 // RecordSamples runs the embedded studies and returns their observations, less
@@ -106,7 +128,7 @@ func RecordSamples(ctx context.Context) ([]byte, error) {
 	defer c.Close()
 	var cells map[cube.Cell]recording
 	err = c.Update(ctx, func(tx *cube.Tx) (err error) {
-		cells, err = sampleCells(tx)
+		_, cells, err = sampleCells(tx)
 		return err
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"srmlab/cube"
@@ -79,9 +80,10 @@ func (s *Session) Search(ctx context.Context, req SearchRequest) (SearchReport, 
 	if !s.IsGuest() {
 		RememberCorpus(req.Corpus)
 	}
-	return asJob(ctx, s, "Search", req.Run, func(ctx context.Context, run RunRequest) (SearchReport, error) {
+	spell := func(_ *cube.Tx, run RunRequest) []call { return req.calls(s, run, study != nil) }
+	return asJob(ctx, s, "Search", req.Run, recorded(s, spell, func(ctx context.Context, run RunRequest) (SearchReport, error) {
 		g := &searching{s: s, req: req, run: run}
-		defer g.remember()
+		defer g.remember(ctx)
 		var err error
 		if study != nil {
 			g.req.Abstraction, g.req.Among, g.run.Abstraction = study.Name, nil, study.Name
@@ -92,7 +94,36 @@ func (s *Session) Search(ctx context.Context, req SearchRequest) (SearchReport, 
 		}
 		g.Warnings = s.discreetly(g.Warnings)
 		return g.SearchReport, err
-	})
+	}))
+}
+
+// calls spells the request, once for each abstraction if it names several.
+func (req SearchRequest) calls(s *Session, run RunRequest, drafted bool) (calls []call) {
+	files, d, usual := []inputFile{s.locate(req.Corpus)}, req.Draft, DefaultSearch()
+	flags := Flags{}.With("--interface", strings.TrimSpace(d.Interface))
+	for line := range strings.Lines(d.Calls) {
+		flags = flags.With("--call", strings.TrimSpace(line))
+	}
+	for _, cells := range d.Sheets {
+		flags = flags.With("--sheet", sheetText(cells))
+	}
+	flags = flags.With("--like", s.reading(&files, d.Like)).With("--like-system", d.LikeSystem).If(d.New && drafted, "--new").
+		With("--relaxed", req.Relaxed).With("--keywords", req.Keywords).With("--filter", req.Filters).
+		number("--candidates", req.Candidates, usual.Candidates).number("--adapters", req.Adapters, usual.Adapters)
+	if req.Clones != usual.Clones {
+		flags = flags.With("--clones", strconv.Itoa(req.Clones))
+	}
+	flags = flags.If(req.Full, "--full").duration("--timeout", run.Timeout)
+	names := []string{req.Abstraction}
+	if req.Among != nil && !drafted && !slices.Contains(req.Among, req.Abstraction) {
+		names = slices.DeleteFunc(slices.Clone(req.Among), func(name string) bool { return !nameMatcher(req.Abstraction)(name) })
+	}
+	for _, req.Abstraction = range names {
+		c := newCall("search", append(req.Scope.Flags(), flags...), files[0].Path)
+		c.Files = files
+		calls = append(calls, c)
+	}
+	return calls
 }
 
 // all searches for each abstraction. One that cannot be searched for is no reason to give up the others.
@@ -200,6 +231,9 @@ func (g *searching) withReference(ctx context.Context, m *query.Matrix) (*query.
 	if g.warn(ran.Warnings...); err != nil {
 		return nil, err
 	}
+	if ran.Done() > 0 && g.req.Draft.IsEmpty() {
+		outlast(ctx)
+	}
 	return g.s.Matrix(ctx, sc)
 }
 
@@ -228,12 +262,10 @@ func expectedByTest(m *query.Matrix, o *query.Oracle) map[cube.ID][]*value.Outpu
 }
 
 // remember makes one edit of all the steps.
-func (g *searching) remember() {
+func (g *searching) remember(ctx context.Context) {
 	if g.undo != nil {
 		slices.Reverse(g.undo)
-		g.s.mu.Lock()
-		defer g.s.mu.Unlock()
-		g.s.undo, g.s.redo = append(g.s.undo, edit{"search for " + cmp.Or(some(g.Abstractions), g.req.Abstraction), inTurn(g.undo...)}), nil
+		g.s.remember(ctx, "search for "+cmp.Or(some(g.Abstractions), g.req.Abstraction), inTurn(g.undo...))
 	}
 }
 

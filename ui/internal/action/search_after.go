@@ -64,6 +64,7 @@ func (s *Session) RemoveFound(ctx context.Context, sc Scope) (removed int, err e
 			return nil, err
 		}
 		tx.Describe("%d in %s", removed, cmp.Or(sc.Abstraction, "every abstraction"))
+		record(tx, newCall("search", in(sc.Abstraction).If(true, "--remove")))
 		return inTurn(changes...)(tx)
 	})
 	return removed, err
@@ -73,7 +74,18 @@ func (s *Session) RemoveFound(ctx context.Context, sc Scope) (removed int, err e
 // Then it measures the coverage of the matches, if they are to be ranked by that.
 func (s *Session) CompleteMatches(ctx context.Context, req MatchesRequest, run RunRequest) (runner.Summary, error) {
 	run.Abstraction, run.Repetitions, run.Complete = req.Abstraction, 1, true
-	return asJob(ctx, s, "CompleteMatches", run, func(ctx context.Context, run RunRequest) (runner.Summary, error) {
+	spell := func(_ *cube.Tx, run RunRequest) (calls []call) {
+		names := req.Among
+		if names == nil {
+			names = []string{req.Abstraction}
+		}
+		for _, name := range names {
+			plain := MatchesRequest{Scope: Scope{Abstraction: name, Oracle: req.Oracle, Equality: req.Equality}, Relaxed: req.Relaxed, Rank: req.Rank, AllAdapters: req.AllAdapters}
+			calls = append(calls, newCall("search", plain.Flags().If(true, "--complete").duration("--timeout", run.Timeout)))
+		}
+		return calls
+	}
+	return asJob(ctx, s, "CompleteMatches", run, recorded(s, spell, func(ctx context.Context, run RunRequest) (runner.Summary, error) {
 		var summary runner.Summary
 		req.Failing = false
 		all, err := s.Matches(ctx, req)
@@ -97,7 +109,7 @@ func (s *Session) CompleteMatches(ctx context.Context, req MatchesRequest, run R
 			return summary, err
 		}
 		return s.cover(ctx, run)
-	})
+	}))
 }
 
 // NeedsCoverage reports whether a ranking goes by coverage, which a search does not measure.

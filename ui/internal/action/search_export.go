@@ -49,6 +49,8 @@ func (s *Session) ExportAdapters(ctx context.Context, req AdaptersRequest) (repo
 	if err := s.MayReach("files"); err != nil && req.Stream == nil {
 		return report, err
 	}
+	flags := req.exportFlags("adapters").With("--system", req.System).With("--relaxed", req.Relaxed).With("--rank", req.Rank.String())
+	defer s.exported(ctx, &err, req.Stream, req.Path, flags)
 	files, err := s.adapterFiles(ctx, req)
 	if err == nil {
 		err = s.writeAdapters(ctx, req, files)

@@ -44,6 +44,7 @@ type store struct {
 	cache        cache
 	line         readLine
 	board        board
+	exports      exports
 	guestOptions runner.Options
 	guestModel   *model.Client
 	guestCorpus  string
@@ -119,7 +120,17 @@ func writable(path string) bool {
 type ImportRequest struct {
 	Cube  string
 	Paths []string
+	// Samples brings in the embedded studies, in place of Paths.
+	Samples bool
 	format.Options
+}
+
+// Into makes the import in a cube that is open.
+func (req ImportRequest) Into(ctx context.Context, s *Session) (format.Report, error) {
+	if req.Samples {
+		return s.ImportSamples(ctx)
+	}
+	return s.Import(ctx, req.Paths, req.Options)
 }
 
 // ImportInto merges files into a cube. A cube that it had to create is removed
@@ -137,7 +148,7 @@ func (caller Caller) ImportInto(ctx context.Context, req ImportRequest) (report 
 	if err != nil {
 		return report, err
 	}
-	report, err = s.Import(ctx, req.Paths, req.Options)
+	report, err = req.Into(ctx, s)
 	if err != nil && created {
 		return report, errors.Join(err, s.cube.Discard())
 	}

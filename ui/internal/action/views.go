@@ -42,6 +42,12 @@ func (s *Session) defining(name, definition string, check guard) change {
 			return nil, nil
 		}
 		tx.SetView(name, definition)
+		var req PivotRequest
+		if json.Unmarshal([]byte(definition), &req) == nil {
+			record(tx, newCall("pivot", req.Flags().With("--save", name)))
+		} else {
+			record(tx, newCall("views", Flags{}.With("--remove", name)))
+		}
 		return s.defining(name, previous, s.undoing(left)), check(tx, heldInView(name, previous), left)
 	}
 }

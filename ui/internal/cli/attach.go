@@ -64,7 +64,15 @@ func readsInput(command *kong.Node) bool {
 	case sqlCommand:
 		return c.Query == "-" || c.Query == "" && !isTerminal(os.Stdin)
 	case addCommand:
-		return c.System != ""
+		return c.System != "" || c.Sheet
+	case oracleImport:
+		return c.File == "-"
+	case preconditionSet:
+		return c.Code == "-"
+	case generateCommand:
+		return c.Given || c.Replies
+	case sampleCommand:
+		return c.Replies
 	}
 	return false
 }

@@ -57,13 +57,15 @@ type commands struct {
 	sharingCommands
 	workerCommands
 	packageCommands
-	Index  indexCommand   `cmd:"" host:"" help:"Create or update a corpus of jars and sources for code search, or look into one."`
-	Oracle oracleCommands `cmd:"" help:"Make, edit and list oracles."`
-	Add    addCommand     `cmd:"" help:"Add tests, typed as calls, to a cube."`
-	Remove removeCommand  `cmd:"" help:"Take tests or systems out of a matrix."`
-	Export exportCommand  `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
-	Config configCommand  `cmd:"" help:"Say where the config file is, check it, and print a starter."`
-	Doctor doctorCommand  `cmd:"" help:"Say which runtimes were found, how strong the sandbox is, and what to install."`
+	Index   indexCommand   `cmd:"" host:"" help:"Create or update a corpus of jars and sources for code search, or look into one."`
+	Oracle  oracleCommands `cmd:"" help:"Make, edit and list oracles."`
+	Add     addCommand     `cmd:"" help:"Add tests or a system to a cube."`
+	Remove  removeCommand  `cmd:"" help:"Take tests or systems out of a matrix."`
+	Restore restoreCommand `cmd:"" help:"Bring removed tests or systems back, with their cells."`
+	Script  scriptCommand  `cmd:"" help:"Print how a cube was made, as a study script that makes it again."`
+	Export  exportCommand  `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
+	Config  configCommand  `cmd:"" help:"Say where the config file is, check it, and print a starter."`
+	Doctor  doctorCommand  `cmd:"" help:"Say which runtimes were found, how strong the sandbox is, and what to install."`
 }
 
 // env is what a command runs with.

@@ -58,6 +58,18 @@ func (e *env) input(what string, limit int) (string, error) {
 	}
 }
 
+// maxGiven bounds a table, tests or replies on standard input, in bytes.
+const maxGiven = 256 << 20
+
+// inputIf reads standard input if a flag asks for that, and otherwise returns nil.
+func (e *env) inputIf(wanted bool, what string) (*string, error) {
+	if !wanted {
+		return nil, nil
+	}
+	text, err := e.input(what, maxGiven)
+	return &text, err
+}
+
 func (c sqlCommand) Run(e *env) (err error) {
 	req := action.SQLRequest{Scope: c.scope(c.Oracle)}
 	return e.with(c.Src, action.Read, func(s *action.Session) error {

@@ -33,6 +33,7 @@ type generateCommand struct {
 	Oracle      string            `placeholder:"NAME" default:"expected" help:"The oracle that says which systems pass, and gets the new expectations (${default})."`
 	Equality    value.Rule        `placeholder:"RULE" help:"Options of equality, separated by commas: ${equality}."`
 	Mutate      bool              `xor:"remove" help:"Make and run mutants first, and aim at those that survive."`
+	Given       bool              `host:"" help:"Take the tests from standard input instead of looking for any, as a recording gives them."`
 	Remove      bool              `xor:"remove" help:"Take the generated tests out instead."`
 	Environment string            `placeholder:"NAME" help:"Another environment than the default."`
 	modelFlags
@@ -72,6 +73,12 @@ func (c generateCommand) Run(e *env) error {
 			if err == nil {
 				e.tell("removed %s", show.Count(removed, "generated test"))
 			}
+			return err
+		}
+		if req.Given, err = e.inputIf(c.Given, "list of tests"); err == nil && !c.Given {
+			req.Model.Replies, err = e.inputIf(c.Replies, "list of replies")
+		}
+		if err != nil {
 			return err
 		}
 		defer e.host(s)()

@@ -65,7 +65,8 @@ func (f endpointFlags) offer(e *env, s *action.Session) (where string, err error
 
 type promptFlags struct {
 	endpointFlags
-	Prompt string `group:"Model" file:"" placeholder:"FILE" help:"Your own template of the prompt, with placeholders such as {{interface}}."`
+	Prompt  string `group:"Model" file:"" placeholder:"FILE" help:"Your own template of the prompt, with placeholders such as {{interface}}."`
+	Replies bool   `group:"Model" host:"" help:"Take the model's replies from standard input instead of asking it, as a recording gives them."`
 }
 
 func (f promptFlags) asking(flag string, count int) (action.ModelRequest, error) {
@@ -121,6 +122,9 @@ func (c sampleCommand) Run(e *env) (err error) {
 		return err
 	}
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
+		if req.Model.Replies, err = e.inputIf(c.Replies, "list of replies"); err != nil {
+			return err
+		}
 		defer e.host(s)()
 		finish := e.follow(&req.Run)
 		done, err := s.Sample(e, req)

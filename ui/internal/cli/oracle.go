@@ -12,6 +12,7 @@ import (
 )
 
 type oracleCommands struct {
+	New        oracleNew        `cmd:"" help:"Make an empty oracle."`
 	Set        oracleSet        `cmd:"" help:"Set one cell of an oracle, making the oracle if need be."`
 	List       oracleList       `cmd:"" help:"List the oracles or, given a name, that oracle's cells."`
 	Export     oracleExport     `cmd:"" host:"" help:"Write an oracle's cells to a file that oracle import reads back."`
@@ -52,6 +53,14 @@ func (a oracleArguments) edit(e *env, fn func(context.Context, *action.Session) 
 	})
 }
 
+type oracleNew struct{ oracleArguments }
+
+func (c oracleNew) Run(e *env) error {
+	return c.report(e, func(ctx context.Context, s *action.Session) (string, error) {
+		return "made, and empty; oracle set, vote or from-system fills it", s.NewOracle(ctx, c.Name)
+	})
+}
+
 type oracleSet struct {
 	oracleArguments
 	abstractionFlag
@@ -59,12 +68,13 @@ type oracleSet struct {
 	Row        int    `placeholder:"N" help:"The row of its sheet, from 1. By default the last."`
 	Value      string `required:"" placeholder:"V" help:"A literal, an exception such as '!ValueError', several such as '4 | -4', or '' to expect nothing."`
 	Comparator string `placeholder:"NAME" help:"How a value is met, in place of the equality rule: tolerance:1e-6, set, not-none, any, python, javascript or go."`
+	Reviewed   bool   `help:"Say that the cell was settled in a review."`
 }
 
 func (c oracleSet) Run(e *env) error {
 	return c.edit(e, func(ctx context.Context, s *action.Session) (int, error) {
 		return s.Expect(ctx, action.ExpectRequest{
-			Scope: action.Scope{Abstraction: c.Abstraction, Oracle: c.Name}, Test: c.Test, Row: c.Row, Value: c.Value, Comparator: c.Comparator,
+			Scope: action.Scope{Abstraction: c.Abstraction, Oracle: c.Name}, Test: c.Test, Row: c.Row, Value: c.Value, Comparator: c.Comparator, Reviewed: c.Reviewed,
 		})
 	})
 }
@@ -102,13 +112,21 @@ func (c oracleExport) Run(e *env) error {
 
 type oracleImport struct {
 	oracleArguments
-	File string `arg:"" file:"" help:"A table with the columns test and value, and optionally abstraction, row and comparator; or the form of oracle review."`
+	File string `arg:"" file:"" help:"A table with the columns test and value, and optionally abstraction, row and comparator; or the form of oracle review. - reads CSV from standard input."`
 	abstractionFlag
 }
 
 func (c oracleImport) Run(e *env) error {
 	return c.edit(e, func(ctx context.Context, s *action.Session) (int, error) {
-		return s.ImportOracle(ctx, action.Scope{Abstraction: c.Abstraction, Oracle: c.Name}, c.File)
+		sc := action.Scope{Abstraction: c.Abstraction, Oracle: c.Name}
+		if c.File != "-" {
+			return s.ImportOracle(ctx, sc, c.File)
+		}
+		text, err := e.input("table", maxGiven)
+		if err != nil {
+			return 0, err
+		}
+		return s.ImportOracleText(ctx, sc, text)
 	})
 }
 
@@ -127,12 +145,13 @@ func (c oracleFromSystem) Run(e *env) error {
 type oracleFromTests struct {
 	oracleArguments
 	abstractionFlag
-	Tests string `placeholder:"TAG" help:"Only the tests with a tag, or whose names match a pattern."`
+	Tests string   `placeholder:"TAG" help:"Only the tests with a tag, or whose names match a pattern."`
+	Only  []string `sep:"none" placeholder:"TEST" help:"This test alone. May be repeated."`
 }
 
 func (c oracleFromTests) Run(e *env) error {
 	return c.edit(e, func(ctx context.Context, s *action.Session) (int, error) {
-		return s.OracleFromTests(ctx, action.Scope{Abstraction: c.Abstraction, Oracle: c.Name, Tests: c.Tests})
+		return s.OracleFromTests(ctx, action.Scope{Abstraction: c.Abstraction, Oracle: c.Name, Tests: c.Tests, Only: c.Only})
 	})
 }
 

@@ -106,6 +106,8 @@ type runCommand struct {
 	Cube string `arg:"" file:"" help:"The cube or, with --watch, a study folder."`
 	abstractionFlag
 	runFlags
+	Test []string `sep:"none" placeholder:"NAME" help:"Only this test. May be repeated."`
+	coveredSystems
 	DryRun bool `help:"Only count the cells."`
 	watchFlag
 	formatFlag
@@ -116,11 +118,15 @@ func (c runCommand) Run(e *env) error {
 	if err != nil {
 		return err
 	}
+	if c.Watch && c.Test != nil {
+		return usageError{errors.New("--watch runs every test; leave --test out")}
+	}
 	req.Abstraction, req.DryRun = c.Abstraction, c.DryRun
 	if c.Watch {
-		live := action.RepairRequest{Scope: action.Scope{Abstraction: c.Abstraction, Environment: c.Environment}, Run: req}
+		live := action.RepairRequest{Scope: action.Scope{Abstraction: c.Abstraction, Environment: c.Environment}, Run: req, Systems: c.System}
 		return e.watch(c.Cube, action.Write, action.LiveRequest{RepairRequest: live}, newsPrinter{formatFlag: c.formatFlag})
 	}
+	req.TestNames, req.SystemNames = c.Test, c.System
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
 		defer e.host(s)()
 		summary, err := e.execute(s, req)

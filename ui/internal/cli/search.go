@@ -122,6 +122,8 @@ type searchCommand struct {
 
 	Interface  string   `placeholder:"LQL" help:"What to search for, such as 'Gcd { gcd(long, long)->long }'."`
 	Call       []string `sep:"none" placeholder:"CALLS" help:"A test, such as 'gcd(12, 18) -> 6' or 'push(1); pop() -> 1'. May be repeated."`
+	Sheet      []string `sep:"none" placeholder:"CSV" help:"A test as the text of its sheet, without a header. May be repeated."`
+	New        bool     `help:"Make a new abstraction of tests and keywords, rather than adding to the cube's only one."`
 	Like       string   `file:"" xor:"like" placeholder:"FILE" help:"Search for code like this: take its interface, generate tests, and expect what it returns."`
 	LikeSystem string   `xor:"like" placeholder:"NAME" help:"The same for a system of SRC."`
 
@@ -144,7 +146,14 @@ func (c searchCommand) request() (req action.SearchRequest, err error) {
 		SearchSettings: action.SearchSettings{
 			Corpus: c.Corpus, Keywords: c.Keywords, Filters: c.Filter, Candidates: c.Candidates, Adapters: c.Adapters, Clones: c.Clones, Full: c.Full,
 		},
-		Draft: action.SearchDraft{Interface: c.Interface, Calls: strings.Join(c.Call, "\n"), Like: c.Like, LikeSystem: c.LikeSystem},
+		Draft: action.SearchDraft{Interface: c.Interface, Calls: strings.Join(c.Call, "\n"), Like: c.Like, LikeSystem: c.LikeSystem, New: c.New},
+	}
+	for _, text := range c.Sheet {
+		cells, err := action.SheetCells(text)
+		if err != nil {
+			return req, usageError{err}
+		}
+		req.Draft.Sheets = append(req.Draft.Sheets, cells)
 	}
 	switch {
 	case c.Candidates < 1 || c.Candidates > maxCandidates || c.Adapters < 1 || c.Adapters > maxAdapters:
@@ -278,7 +287,7 @@ func (c searchCommand) tidy(e *env, s *action.Session, run action.RunRequest) er
 const adapters = "adapters"
 
 func (c exportCommand) runAdapters(e *env, scope action.Scope) error {
-	req := action.AdaptersRequest{MatchesRequest: action.MatchesRequest{Scope: scope}, System: c.System, Path: c.Out}
+	req := action.AdaptersRequest{MatchesRequest: action.MatchesRequest{Scope: scope, Relaxed: c.Relaxed, Rank: c.Rank}, System: c.System, Path: c.Out}
 	if c.Out == "-" {
 		req.Stream = e.stdout
 	}
