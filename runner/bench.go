@@ -1,9 +1,7 @@
 package runner
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -94,14 +92,3 @@ func (b *Bench) rest(forget bool) {
 		b.runtimes.Clear()
 	}
 }
-
-// WithBench returns options that have a bench, and a function that closes it if it is new.
-func (o Options) WithBench() (_ Options, done func()) {
-	if o.Bench != nil {
-		return o, func() {}
-	}
-	o.Bench = new(Bench)
-	return o, o.Bench.Close
-}
-
-func (o Options) jobs() int { return cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)) }

@@ -24,17 +24,6 @@ type filling struct {
 
 func (f filling) skipped() bool { return f.Rows == nil }
 
-func (s *Summary) count(f filling) {
-	switch {
-	case f.skipped():
-		s.Skipped++
-	case f.reused:
-		s.Reused++
-	default:
-		s.Executed++
-	}
-}
-
 // commitAll stores fillings in batches until there are no more. A cell is
 // counted only once it is committed.
 func commitAll(ctx context.Context, c *cube.Cube, filled <-chan filling, summary *Summary, progress func(Summary)) error {

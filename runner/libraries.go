@@ -1,14 +1,10 @@
 package runner
 
 import (
-	"context"
-	"fmt"
-	"io"
 	"slices"
 
 	"srmlab/cube"
 	"srmlab/runner/internal/library"
-	"srmlab/runner/internal/wire"
 )
 
 // leaveUnequipped takes out of the plan the systems that require a library which is not kept. Their cells stay as they are.
@@ -28,20 +24,6 @@ func (p *planner) leaveUnequipped() {
 	})
 	isLeft := func(c cube.Cell) bool { return left[c.System] }
 	p.stale, p.entering = slices.DeleteFunc(p.stale, isLeft), slices.DeleteFunc(p.entering, isLeft)
-}
-
-// equip fetches the libraries that a batch requires and this machine lacks.
-func (e *executor) equip(ctx context.Context, language string, units []*unit, fetch wire.Fetch) error {
-	e.fetching.Lock()
-	defer e.fetching.Unlock()
-	for _, u := range units {
-		for _, r := range library.Required(language, u.source) {
-			if err := r.Obtain(func(to io.Writer) error { return fetch(ctx, r.Digest, to) }); err != nil {
-				return fmt.Errorf("the library %s cannot be fetched: %w", r.Name, err)
-			}
-		}
-	}
-	return nil
 }
 
 // Library is one that a source requires. Its path is empty if it is not kept on this machine.

@@ -3,25 +3,16 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"srmlab/cube"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/driver"
 )
 
-// timeoutSetting remembers a cube's time limit, so that growing it later does
-// not run everything again under the default.
-const timeoutSetting = "timeout"
-
-const (
-	// referenceAllowance is how many times the limit a reference system gets.
-	referenceAllowance = 10
-	maxWarnings        = 20
-)
+// referenceAllowance is how many times the limit a reference system gets.
+const referenceAllowance = 10
 
 // plan is the cells that a cube lacks.
 type plan struct {
@@ -103,17 +94,11 @@ func read(tx *cube.Tx, options Options) (*cube.Snapshot, error) {
 	return snap, nil
 }
 
-func (s *Summary) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); len(s.Warnings) < maxWarnings && !slices.Contains(s.Warnings, text) {
-		s.Warnings = append(s.Warnings, text)
-	}
-}
-
 func (p *planner) runtime(language string) *driver.Runtime {
 	runtime, tried := p.runtimes[language]
 	if !tried {
 		p.commands[language] = command(p.tx, p.Options, language)
-		if p.Remote != nil && slices.Contains(driverNames(), language) {
+		if p.Remote != nil && slices.Contains(driver.Names(), language) {
 			runtime = &driver.Runtime{} // whichever a worker has
 		} else if found, err := p.find(language); err == nil {
 			if runtime = &found; p.Commands[language] != "" {
@@ -131,19 +116,6 @@ func (p *planner) find(language string) (driver.Runtime, error) {
 	found, err := p.Bench.find(p.ctx, language, p.commands[language])
 	ledgerOf(p.ctx).chose(RuntimeChoice{language, p.commands[language], found.Version, driver.Revision})
 	return found, err
-}
-
-func timeLimit(tx *cube.Tx, options Options) time.Duration {
-	last, _ := time.ParseDuration(tx.Setting(timeoutSetting))
-	return cmp.Or(options.Timeout, last, DefaultTimeout)
-}
-
-func commandSetting(options Options, language string) string {
-	return fmt.Sprintf("%s in %s", language, cmp.Or(options.Environment, cube.DefaultEnvironment))
-}
-
-func command(tx *cube.Tx, options Options, language string) string {
-	return cmp.Or(options.Commands[language], tx.Setting(commandSetting(options, language)))
 }
 
 // among returns a test for the given ids, or for all if they are nil.

@@ -2,13 +2,10 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"srmlab/cube"
-	"srmlab/runner/internal/driver"
 	"srmlab/runner/internal/wire"
 )
 
@@ -18,47 +15,8 @@ type Remote interface {
 	Open(ctx context.Context, languages []string, own wire.Executor) (wire.Queue, error)
 }
 
-const (
-	// The endings of a setup's runtime and limits.
-	inEnvironment, unconfined = ", in ", ", no sandbox"
-	// hostsSetting, followed by a runtime, lists the workers that have executed with it.
-	hostsSetting = "hosts of "
-)
-
-func limits(timeout time.Duration, noSandbox bool) string {
-	text := fmt.Sprintf("%s of CPU, %d MiB, harness %d", timeout, driver.MemoryLimit>>20, driver.Revision)
-	if noSandbox {
-		text += unconfined
-	}
-	return text
-}
-
-// demanded is the part of a setup that a coordinator decides. The runtime and
-// the sandbox are each worker's own, so a distributed run accepts any.
-func demanded(s cube.Setup) cube.Setup {
-	d := cube.Setup{Limits: strings.TrimSuffix(s.Limits, unconfined)}
-	if i := strings.LastIndex(s.Runtime, inEnvironment); i >= 0 {
-		d.Runtime = s.Runtime[i:]
-	}
-	return d
-}
-
-// anyRuntime files known results under what is demanded of them, and says how
-// each was really made. Among several it takes the setup that the cube met last.
-func anyRuntime(known map[cube.Identity][]cube.Result, setups map[cube.ID]cube.Setup) (map[cube.Identity][]cube.Result, map[cube.Identity]cube.Setup) {
-	order := map[cube.Setup]cube.ID{}
-	for id, s := range setups {
-		order[s] = id
-	}
-	results, origins := map[cube.Identity][]cube.Result{}, map[cube.Identity]cube.Setup{}
-	for id, rows := range known {
-		made := id.Setup
-		if id.Setup = demanded(made); order[made] > order[origins[id]] {
-			results[id], origins[id] = rows, made
-		}
-	}
-	return results, origins
-}
+// hostsSetting, followed by a runtime, lists the workers that have executed with it.
+const hostsSetting = "hosts of "
 
 // noteHosts keeps workers' names beside the setups, where they are no part of a cell's identity.
 func noteHosts(tx *cube.Tx, batch []filling) {

@@ -1,9 +1,3 @@
-// Package runner is the arena: it fills the cells that a cube lacks.
-//
-// Run plans from a snapshot of the cube, executes in parallel sandboxed workers,
-// and commits results as they come. A cell's identity is its source, stimulus,
-// runtime, limits and repetition. A cell whose identity was ever executed is
-// filled from that result, and a filled cell whose identity changed is stale.
 package runner
 
 import (
@@ -17,67 +11,6 @@ import (
 	"srmlab/runner/internal/driver"
 	"srmlab/runner/internal/sandbox"
 )
-
-// DefaultTimeout is the CPU time that a sheet may take.
-const DefaultTimeout = time.Second
-
-// Options say what to run and how.
-type Options struct {
-	// Abstractions, Tests and Systems narrow the run. Each is all of them if nil.
-	Abstractions, Tests, Systems []cube.ID
-	// Repetitions is 1 and Jobs the number of cores if zero.
-	Repetitions, Jobs int
-	// Timeout, if zero, is the one that the cube was last run with.
-	Timeout time.Duration
-	// Environment names where the results go, by default each abstraction's own.
-	Environment string
-	// Commands names the runtime for a language. The cube remembers them for the environment.
-	Commands map[string]string
-	// Complete also runs the cells that come after a system's third timeout.
-	Complete bool
-	// DryRun counts the cells as if none timed out, and changes nothing.
-	DryRun    bool
-	NoSandbox bool
-	// Remote, if set, executes the cells on other machines. This one then executes
-	// only if Jobs is set, and Commands and NoSandbox apply to those jobs alone.
-	Remote Remote
-	// Derived runs the mutants or the patches, with their parents, in place of the other systems.
-	Derived cube.Origin
-	// Timeouts gives some systems a limit of their own.
-	Timeouts map[cube.ID]time.Duration
-	// Settles, if set, is shown each cell of a run on this machine. Once it is true, the system's later cells are left missing.
-	Settles func(cube.Execution) bool
-	// Bench, if set, lends its warm harnesses.
-	Bench *Bench
-	// Progress, if set, is called after the plan is made and after each commit.
-	Progress func(Summary)
-}
-
-// Summary counts cells: a test on a system in a repetition.
-type Summary struct {
-	// Stage says what is under way, and Unit what is counted, unless that is running cells.
-	Stage, Unit string
-	// Planned were lacking at the start. Each ends up executed, reused from
-	// identical content, or skipped after timeouts.
-	Planned, Executed, Reused, Skipped int
-	Timeout                            time.Duration
-	// Elapsed is the time since execution began.
-	Elapsed time.Duration
-	// Warnings say why other cells stay missing.
-	Warnings []string
-}
-
-// Done counts the planned cells that have been dealt with.
-func (s Summary) Done() int { return s.Executed + s.Reused + s.Skipped }
-
-// Left estimates the time to the end from the pace so far. It is 0 while that says too little.
-func (s Summary) Left() time.Duration {
-	if s.Done() == 0 || s.Done() >= s.Planned || s.Elapsed < 2*time.Second {
-		return 0
-	}
-	left := time.Duration(float64(s.Elapsed) * float64(s.Planned-s.Done()) / float64(s.Done()))
-	return max(left.Round(time.Second), time.Second)
-}
 
 // Run executes what is missing. If it fails or is cancelled, the summary counts
 // what was committed before, and another run carries on from there.
@@ -170,7 +103,7 @@ func execute(ctx context.Context, c *cube.Cube, p *plan, box sandbox.Sandbox, op
 }
 
 func workHere(ctx context.Context, p *plan, box sandbox.Sandbox, options Options, filled chan<- filling) error {
-	jobs := min(len(p.units), options.jobs())
+	jobs := min(len(p.units), options.Parallelism())
 	units := make(chan []*unit, len(p.units))
 	for _, batch := range batches(p.units, jobs) {
 		units <- batch

@@ -49,13 +49,7 @@ func (o Options) Subjects(tx *cube.Tx, abstraction cube.ID) (all []Subject, err 
 	if all == nil {
 		return nil, nil
 	}
-	commands := map[string]string{}
-	for _, language := range driverNames() {
-		if slices.ContainsFunc(all, func(s Subject) bool { return s.Language == language }) {
-			commands[language] = command(tx, o, language)
-		}
-	}
-	o.Timeout, o.Commands = timeLimit(tx, o), commands
+	o = o.Settled(tx)
 	cell := cube.Cell{Abstraction: abstraction, Environment: slice.Environment, Repetition: 1}
 	if len(all) == 1 {
 		cell.System = ids[0]

@@ -47,7 +47,7 @@ func NewSuite(ctx context.Context, options Options, language string, sheets []sh
 			s.stimuli[i] = &stimulus
 		}
 	}
-	if options.Remote != nil && slices.Contains(driverNames(), language) {
+	if options.Remote != nil && slices.Contains(driver.Names(), language) {
 		s.runtime.Version = "workers"
 		return s, nil
 	}
@@ -120,8 +120,8 @@ func (s *Suite) Trace(ctx context.Context, trials []Trial, see func(trial, sheet
 // inBatches shares count trials among the jobs.
 func (s *Suite) inBatches(ctx context.Context, count int, work func(ctx context.Context, from, to int) error) error {
 	jobs, failed := errgroup.WithContext(ctx)
-	jobs.SetLimit(s.options.jobs())
-	size := min(s.runtime.Batch, (count+s.options.jobs()-1)/s.options.jobs())
+	jobs.SetLimit(s.options.Parallelism())
+	size := min(s.runtime.Batch, (count+s.options.Parallelism()-1)/s.options.Parallelism())
 	for from := 0; from < count && failed.Err() == nil; from += size {
 		jobs.Go(func() error { return work(failed, from, min(from+size, count)) })
 	}
@@ -158,4 +158,14 @@ func perform[R any](ctx context.Context, s *Suite, trials []Trial, from, to int,
 		}
 	}
 	return nil
+}
+
+// DescribeJava returns, as JSON, what can be called on a Java source or on the class that it
+// imports. It runs none of their code. The options must have a Bench.
+func DescribeJava(ctx context.Context, options Options, source string) ([]byte, error) {
+	s, err := NewSuite(ctx, options.Here(), "java", nil)
+	if err != nil {
+		return nil, err
+	}
+	return s.runtime.Describe(ctx, s.box, source)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,7 +22,7 @@ const maxBenches = 4
 // cancelled, keep still gets what the searches in progress had confirmed.
 func Run(ctx context.Context, options Options, count int, load func(int) (*Problem, error), keep func(int, *Problem, Result) error) error {
 	options.Budget, options.Timeout = cmp.Or(options.Budget, DefaultBudget), cmp.Or(options.Timeout, runner.DefaultTimeout)
-	jobs := cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
+	jobs := options.Parallelism()
 	lanes := min(jobs, count)
 	var next atomic.Int64
 	var mutex sync.Mutex

@@ -1,9 +1,7 @@
 package search
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -51,7 +49,7 @@ func (s *search) screenAll(ctx context.Context, classes []*class) error {
 		queue <- w
 	}
 	close(queue)
-	lanes := cmp.Or(s.Jobs, runtime.GOMAXPROCS(0))
+	lanes := s.Parallelism()
 	if s.Remote != nil {
 		lanes = remoteLanes
 	}

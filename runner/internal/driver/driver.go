@@ -46,6 +46,14 @@ func Languages() []Language {
 	}
 }
 
+// Names lists those of the languages.
+func Names() (names []string) {
+	for _, l := range Languages() {
+		names = append(names, l.Name)
+	}
+	return names
+}
+
 // Runtime is an installed interpreter or compiler with its harness.
 type Runtime struct {
 	// Path is the program that was found.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"sync"
 
+	"srmlab/runner/internal/driver"
 	"srmlab/runner/internal/wire"
 )
 
@@ -19,7 +20,7 @@ func openQueue(ctx context.Context, options Options, languages []string, command
 		}
 	}
 	if languages == nil {
-		languages = driverNames()
+		languages = driver.Names()
 	}
 	queue, err := options.Remote.Open(ctx, languages, own)
 	if err != nil {

@@ -11,12 +11,6 @@ import (
 	"srmlab/runner/internal/library"
 )
 
-// Here returns the options without workers.
-func (o Options) Here() Options {
-	o.Remote = nil
-	return o
-}
-
 // tryOnWorkers sends each trial as a unit, whose system and tests are numbered as the trials and sheets are.
 func (s *Suite) tryOnWorkers(ctx context.Context, trials []Trial, see func(trial, sheet int, rows []cube.Result) error) error {
 	filled := make(chan filling, maxBatch)

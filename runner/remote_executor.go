@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/runner/internal/driver"
+	"srmlab/runner/internal/library"
 	"srmlab/runner/internal/sandbox"
 	"srmlab/runner/internal/wire"
 )
@@ -62,7 +64,7 @@ func (m Machine) Executor(ctx context.Context) (_ wire.Executor, warnings []stri
 	}
 	languages := m.Languages
 	if len(languages) == 0 {
-		languages = driverNames()
+		languages = driver.Names()
 	}
 	found, faults := make([]driver.Runtime, len(languages)), make([]error, len(languages))
 	var searches sync.WaitGroup
@@ -78,13 +80,6 @@ func (m Machine) Executor(ctx context.Context) (_ wire.Executor, warnings []stri
 		}
 	}
 	return e, warnings, ctx.Err()
-}
-
-func driverNames() (names []string) {
-	for _, l := range driver.Languages() {
-		names = append(names, l.Name)
-	}
-	return names
 }
 
 // Offer says what was found.
@@ -144,4 +139,18 @@ func (e *executor) perform(ctx context.Context, w driver.Worker, units []*unit) 
 func (e *executor) Rest() {
 	// What was found a moment ago spares the first run a second search.
 	e.bench.rest(time.Since(e.started) > 10*time.Second)
+}
+
+// equip fetches the libraries that a batch requires and this machine lacks.
+func (e *executor) equip(ctx context.Context, language string, units []*unit, fetch wire.Fetch) error {
+	e.fetching.Lock()
+	defer e.fetching.Unlock()
+	for _, u := range units {
+		for _, r := range library.Required(language, u.source) {
+			if err := r.Obtain(func(to io.Writer) error { return fetch(ctx, r.Digest, to) }); err != nil {
+				return fmt.Errorf("the library %s cannot be fetched: %w", r.Name, err)
+			}
+		}
+	}
+	return nil
 }
