@@ -27,6 +27,11 @@ func Unindex(ctx context.Context, folder string, paths []string) (Indexed, error
 	return corpus.Remove(ctx, folder, paths)
 }
 
+// CheckCorpus refuses a folder that holds no corpus.
+func CheckCorpus(folder string) error {
+	return reading(folder, func(*corpus.Corpus) error { return nil })
+}
+
 // CheckFilter says what is wrong with a text of filters, if anything. It needs no corpus.
 func CheckFilter(text string) error { return corpus.CheckFilters(text) }
 

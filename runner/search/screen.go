@@ -88,120 +88,6 @@ func (w *wave) screen(ctx context.Context) error {
 	return nil
 }
 
-// run takes some boards through a round, and returns those that have to go through it again.
-func (w *wave) run(ctx context.Context, boards []*board, round []stint, last bool) (again []*board, err error) {
-	var sheets []sheet.Sheet
-	var trials []runner.Trial
-	// These have, for each trial, its board and the first sheet that only guesses need.
-	var tried []*board
-	var firstGuess []int
-	// indexes has, for each column that is still in, the sheet of each stint.
-	indexes := map[*column][]int{}
-	for _, b := range boards {
-		trial, known := runner.Trial{Source: b.Source, Timeout: w.Timeout}, map[string]int{}
-		sure := len(sheets)
-		for _, c := range slices.SortedStableFunc(slices.Values(b.columns), guessesLast) {
-			for _, part := range round {
-				if c.ended {
-					break
-				}
-				rows := b.Sheet(c.Adapter, part.test, w.tests[part.test].Sheet[:part.rows])
-				key := callsOf(part.test, rows)
-				if _, is := known[key]; !is {
-					known[key], trial.Sheets, sheets = len(sheets), append(trial.Sheets, len(sheets)), append(sheets, rows)
-				}
-				indexes[c] = append(indexes[c], known[key])
-			}
-			if !c.guess {
-				sure = len(sheets)
-			}
-		}
-		if trial.Sheets != nil {
-			trials, tried, firstGuess = append(trials, trial), append(tried, b), append(firstGuess, sure)
-		}
-	}
-	if trials == nil {
-		return nil, nil
-	}
-	language := w.classes[0].Language
-	suite, err := runner.NewSuite(ctx, w.options, language, sheets)
-	if err != nil {
-		return nil, err
-	}
-	results := make([][]cube.Result, len(sheets))
-	err = suite.Try(ctx, trials, func(trial, n int, rows []cube.Result) error {
-		b := tried[trial]
-		if rows[len(rows)-1].Littered && !w.Full {
-			if b.litter++; len(rows) == 1 && sheets[n][0].Target.Kind == sheet.Subject {
-				b.litter = maxLitter
-			}
-		}
-		if results[n] = rows; rows[0].Outcome == value.CompileError || b.litter >= maxLitter && n+1 >= firstGuess[trial] {
-			return runner.ErrEnough
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, rows := range results {
-		if rows != nil {
-			w.executed++
-		}
-	}
-	setup := suite.Setup(w.Timeout)
-	setup.Limits += ", screened" // so that a run takes these cells for stale
-	for _, b := range boards {
-		if fault, broken := b.fault(indexes, results); broken {
-			if b.mend(fault) {
-				again = append(again, b)
-			}
-			continue
-		}
-		for _, c := range b.columns {
-			for i, n := range indexes[c] {
-				if !suite.Runs(n) {
-					w.warn("%s code is not tried, since it cannot run the test %s", language, w.tests[round[i].test].Name)
-					c.giveUp()
-				} else if c.setup = setup; !c.ended && results[n] != nil {
-					w.note(c, round[i].test, results[n])
-				}
-			}
-			unfinished := !last || slices.ContainsFunc(indexes[c], func(n int) bool { return results[n] == nil })
-			if b.litter >= maxLitter && c.guess && !c.ended && unfinished {
-				c.giveUp()
-				w.warn("some classes keep leaving threads or files behind, so only their methods with related names were tried to the end; --full tries all")
-			}
-		}
-	}
-	return again, nil
-}
-
-func guessesLast(a, b *column) int {
-	rank := map[bool]int{true: 1}
-	return rank[a.guess] - rank[b.guess]
-}
-
-func callsOf(test int, rows sheet.Sheet) string {
-	key := strconv.Itoa(test)
-	for _, row := range rows {
-		key += " " + row.Operation
-	}
-	return key
-}
-
-// fault returns the error of a board that did not compile.
-func (b *board) fault(indexes map[*column][]int, results [][]cube.Result) (string, bool) {
-	for _, c := range b.columns {
-		for _, n := range indexes[c] {
-			if results[n] != nil && results[n][0].Outcome == value.CompileError {
-				return results[n][0].Text, true
-			}
-		}
-	}
-	return "", false
-}
-
 var faultyLine = regexp.MustCompile(`\bline (\d+)`)
 
 // mend drops the adapters that use the method with a fault, or all if it is in none, and reports whether any is left.
@@ -247,4 +133,38 @@ func (w *wave) note(c *column, test int, rows []cube.Result) {
 	if c.failed = c.failed || at >= 0; unmade || c.timeouts >= cube.TimeoutsBeforeSkip {
 		c.giveUp()
 	}
+}
+
+// creatable returns the boards that load and whose instance can be made. Where sheets have no create row,
+// each adapter of the others would find that out for itself, at the cost of the library's imports.
+func (w *wave) creatable(ctx context.Context, boards []*board) ([]*board, error) {
+	want := w.expected(0, 0)
+	if w.tests[0].Sheet[0].Target.Kind != "" || want != nil && want.Outcome != value.Returned {
+		return boards, nil
+	}
+	create := sheet.Sheet{{Operation: sheet.Create, Target: sheet.Cell{Kind: sheet.Subject, Text: w.want.Name}}}
+	suite, err := runner.NewSuite(ctx, w.options, w.language(), []sheet.Sheet{create})
+	if err != nil {
+		return nil, err
+	}
+	var trials []runner.Trial
+	var tried []*board
+	for _, b := range boards {
+		if len(b.columns) > 2 {
+			trials, tried = append(trials, runner.Trial{Source: b.Source, Sheets: []int{0}, Timeout: w.Timeout}), append(tried, b)
+		}
+	}
+	w.executed += len(trials)
+	err = suite.Try(ctx, trials, func(trial, _ int, rows []cube.Result) error {
+		// A board that does not compile may yet be mended.
+		if outcome := rows[0].Outcome; outcome != value.Returned && outcome != value.CompileError {
+			for _, c := range tried[trial].columns {
+				c.giveUp()
+			}
+		} else if rows[0].Littered && !w.Full {
+			tried[trial].litter = maxLitter
+		}
+		return nil
+	})
+	return slices.DeleteFunc(boards, func(b *board) bool { return b.columns[0].ended }), err
 }

@@ -25,6 +25,8 @@ type wave struct {
 	done     chan struct{}
 }
 
+func (w *wave) language() string { return w.classes[0].Language }
+
 func (s *search) waves(classes []*class) (all []*wave) {
 	open, size := map[string]*wave{}, firstWave
 	for _, c := range classes {
