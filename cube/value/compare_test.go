@@ -67,13 +67,13 @@ func TestComparators(t *testing.T) {
 		expected := expectation(t, c.comparator, c.expected)
 		for want, results := range map[bool]string{true: c.pass, false: c.fail} {
 			for got := range strings.SplitSeq(results, "; ") {
-				if got != "" && expected.Accepts(output(t, got)) != want {
+				if got != "" && (value.Rule{}).Accepts(expected, output(t, got)) != want {
 					t.Errorf("%s of %s accepts %s: %t, want %t", c.comparator, c.expected, got, !want, want)
 				}
 			}
 		}
 		for _, outcome := range []value.Outcome{value.Exception, value.Timeout, value.Crash, value.Missing} {
-			if expected.Accepts(value.Output{Outcome: outcome, Text: expected.Text}) {
+			if (value.Rule{}).Accepts(expected, value.Output{Outcome: outcome, Text: expected.Text}) {
 				t.Errorf("%s accepts the outcome %s", c.comparator, outcome)
 			}
 		}
@@ -88,7 +88,7 @@ func TestComparatorProperties(t *testing.T) {
 		respelled := value.Output{Outcome: value.Returned, Text: " " + shuffled(v, rand.New(rand.NewSource(int64(seed)))).Literal()}
 		accepts := func(comparator string, expected, got value.Output) bool {
 			expected.Comparator = comparator
-			return expected.Accepts(got)
+			return (value.Rule{}).Accepts(expected, got)
 		}
 		for _, name := range []string{"python", "go", "tolerance:0", "evalplus", "not-none"} {
 			if accepts(name, a, a) != accepts(name, a, respelled) {

@@ -8,9 +8,6 @@ import (
 // Key is equal for two outputs exactly when the default rule counts them as the same behaviour.
 func (o Output) Key() string { return Rule{}.Key(o) }
 
-// Accepts reports whether got meets the expectation o under the default rule.
-func (o Output) Accepts(got Output) bool { return Rule{}.Accepts(o, got) }
-
 // Key is equal for two outputs exactly when they count as the same behaviour,
 // leaving tolerance aside, which Chain adds.
 func (r Rule) Key(o Output) string {

@@ -95,7 +95,7 @@ func TestExceptionsCompareByType(t *testing.T) {
 	if got.Key() != value.Raised("java.lang.IllegalStateException", "other").Key() {
 		t.Error("the message tells exceptions apart")
 	}
-	if !value.Raised("IllegalStateException", "").Accepts(got) || value.Raised("StateException", "").Accepts(got) {
+	if !(value.Rule{}).Accepts(value.Raised("IllegalStateException", ""), got) || (value.Rule{}).Accepts(value.Raised("StateException", ""), got) {
 		t.Error("an expected type must match a whole name")
 	}
 }

@@ -2,6 +2,12 @@
 //
 // It evolves sheets, so one search serves every language. It stores nothing: a
 // Problem goes in, and the few tests worth keeping come out, with their expectations.
+//
+// A search has members, which are the systems and mutants, and candidates, which are sheets with
+// what members did on them. It runs the existing tests (prepare.go), and then generations: candidates
+// are proposed (search.go), run on a panel of members (evaluate.go), and kept if they reach a goal
+// (archive.go) or show a disagreement (accuse.go). Now and then one input is made ever larger, to
+// find slow systems (climb.go). At the end the keepers are minimised and shrunk (finish.go).
 package generate
 
 import (

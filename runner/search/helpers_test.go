@@ -116,7 +116,9 @@ func (l lab) columns() (outputs map[string]string, matches []string) {
 			texts = append(texts, strings.SplitN(grid.Outputs[cell].String(), ":", 2)[0])
 		}
 		outputs[name] = strings.Join(texts, " ")
-		if !slices.ContainsFunc(s.Expectations, func(e cube.Expectation) bool { return !e.Output.Accepts(grid.Outputs[cells[first[e.Test]+e.Row-1]]) }) {
+		if !slices.ContainsFunc(s.Expectations, func(e cube.Expectation) bool {
+			return !(value.Rule{}).Accepts(*e.Output, grid.Outputs[cells[first[e.Test]+e.Row-1]])
+		}) {
 			matches = append(matches, name)
 		}
 	}

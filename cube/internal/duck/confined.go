@@ -185,7 +185,7 @@ func openLocked(ctx context.Context, path string, memory int64) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := db.Attach(ctx, path, Catalog, true); err != nil {
+	if err := db.attach(ctx, path, Catalog, true); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	// Without external access alone, the database's own file and its log could still be reached.

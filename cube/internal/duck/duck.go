@@ -48,7 +48,7 @@ func Open(ctx context.Context, path string, readOnly bool) (*DB, error) {
 		spill = db.spill.Path
 	}
 	if err = db.Exec(ctx, "SET temp_directory = "+Quote(spill)); err == nil {
-		err = db.Attach(ctx, path, Catalog, readOnly)
+		err = db.attach(ctx, path, Catalog, readOnly)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -67,9 +67,9 @@ func start(settings url.Values) (*DB, error) {
 	return &DB{pool: sql.OpenDB(connector)}, nil
 }
 
-// Attach opens a further database. The path goes through SQL rather than the
+// attach opens a further database. The path goes through SQL rather than the
 // driver's URL, so that any file name works.
-func (db *DB) Attach(ctx context.Context, path, name string, readOnly bool) (err error) {
+func (db *DB) attach(ctx context.Context, path, name string, readOnly bool) (err error) {
 	if path == Memory {
 		path = ":memory:"
 	} else if path, err = filepath.Abs(path); err != nil {
@@ -95,7 +95,7 @@ func (db *DB) CopyTo(ctx context.Context, path string, edits ...string) error {
 
 // withOther attaches the file at path as "other" for the length of some statements.
 func (db *DB) withOther(ctx context.Context, path string, readOnly bool, statements ...string) error {
-	err := db.Attach(ctx, path, "other", readOnly)
+	err := db.attach(ctx, path, "other", readOnly)
 	for _, statement := range statements {
 		if err == nil {
 			err = db.Exec(ctx, statement)

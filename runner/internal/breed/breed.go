@@ -70,5 +70,5 @@ func For(ctx context.Context, s Subject) (Breeder, error) {
 	if b := function(s); b != nil {
 		return b, nil
 	}
-	return Sequences(ctx, s)
+	return newSequences(ctx, s)
 }

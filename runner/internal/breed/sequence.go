@@ -66,11 +66,11 @@ type operand struct {
 	items      []operand
 }
 
-// Sequences returns the breeder of sheets that make objects and call them.
+// newSequences returns the breeder of sheets that make objects and call them.
 //
 // It stays within the interface and the existing sheets where other systems must understand what it
 // writes. Otherwise it reads what the first system offers.
-func Sequences(ctx context.Context, s Subject) (Breeder, error) {
+func newSequences(ctx context.Context, s Subject) (Breeder, error) {
 	b := &sequencer{remembered: map[*vary.Shape][]value.Value{}}
 	b.Ancestry, b.reader.Interface = map[string][]string{}, s.Interface
 	b.describeSheets(s)

@@ -95,7 +95,7 @@ func stackSubject(t *testing.T) Subject {
 // brood returns tests that every way of breeding has had a hand in, and checks that they can be read back.
 func brood(t *testing.T, s Subject, count int) (tests []Test, sheets []sheet.Sheet) {
 	t.Helper()
-	b, err := Sequences(t.Context(), s)
+	b, err := newSequences(t.Context(), s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -195,7 +195,7 @@ func TestSequencesShrinkToWhatMatters(t *testing.T) {
 
 func TestSequencesAdoptAndGrow(t *testing.T) {
 	s := stackSubject(t)
-	b, err := Sequences(t.Context(), s)
+	b, err := newSequences(t.Context(), s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -218,7 +218,7 @@ func TestSequencesAdoptAndGrow(t *testing.T) {
 }
 
 func TestSequencesAvoidWhatTimesOut(t *testing.T) {
-	b, err := Sequences(t.Context(), stackSubject(t))
+	b, err := newSequences(t.Context(), stackSubject(t))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -241,7 +241,7 @@ func TestSequencesAvoidWhatTimesOut(t *testing.T) {
 }
 
 func TestSequencesNeedSomethingToCall(t *testing.T) {
-	_, err := Sequences(t.Context(), Subject{Systems: []cube.System{{Language: "python", Source: "x = 1"}}})
+	_, err := newSequences(t.Context(), Subject{Systems: []cube.System{{Language: "python", Source: "x = 1"}}})
 	if err == nil || !strings.Contains(err.Error(), "interface") {
 		t.Error(err)
 	}

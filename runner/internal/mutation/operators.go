@@ -10,42 +10,41 @@ import (
 type Operator struct {
 	Name string
 	// Set is the smallest set that holds it: basic, pit or all.
-	Set  string
-	Help string
+	Set string
 }
 
-// Operators lists every operator. Of two that make the same edit at the same cost, the later one names it.
+// Operators lists every operator, as docs/operators.md describes them. Of two that make the same edit at the same cost, the later one names it.
 func Operators() []Operator {
 	return []Operator{
-		{"swap-operands", "basic", "Swap the two sides of a binary expression"},
-		{"parentheses", "basic", "Add, move or remove parentheses so that operands group differently"},
-		{"off-by-one", "basic", "Add 1 to an operand, or subtract 1"},
-		{"operator", "basic", "Replace an operator with another of its class"},
-		{"swap-lines", "basic", "Swap a statement with the next one, or with the line that opens or closes a block"},
-		{"conditionals-boundary", "pit", "Include or exclude the boundary of a comparison"},
-		{"increments", "pit", "Turn an increment into a decrement, or the reverse"},
-		{"invert-negatives", "pit", "Drop the minus before an expression"},
-		{"math", "pit", "Replace an arithmetic or bitwise operator with its opposite"},
-		{"negate-conditionals", "pit", "Negate a comparison or a condition"},
-		{"void-method-calls", "pit", "Delete a call whose result is not used"},
-		{"empty-returns", "pit", "Return an empty string or collection"},
-		{"false-returns", "pit", "Return false"},
-		{"true-returns", "pit", "Return true"},
-		{"null-returns", "pit", "Return null, None or nil"},
-		{"primitive-returns", "pit", "Return 0"},
-		{"constant", "all", "Change a number, a truth value or a string"},
-		{"variable", "all", "Use another variable that is in scope"},
-		{"argument-by-one", "all", "Add 1 to an argument, an index or a result, or subtract 1"},
-		{"unwrap-call", "all", "Replace a call with an argument or its receiver"},
-		{"swap-arguments", "all", "Swap two neighbouring arguments or elements, or the arms of a conditional"},
-		{"drop-argument", "all", "Leave out an argument, an element or a bound of a slice"},
-		{"sibling-call", "all", "Call a related function, such as max for min"},
-		{"drop-operand", "all", "Keep one side of a binary or conditional expression"},
-		{"not", "all", "Add or drop a logical not"},
-		{"assignment", "all", "Turn an augmented assignment into a plain one, or the reverse"},
-		{"delete-statement", "all", "Delete a statement"},
-		{"break-continue", "all", "Turn break into continue, or the reverse"},
-		{"indentation", "all", "Move a Python statement into or out of the end of a block"},
+		{"swap-operands", "basic"},
+		{"parentheses", "basic"},
+		{"off-by-one", "basic"},
+		{"operator", "basic"},
+		{"swap-lines", "basic"},
+		{"conditionals-boundary", "pit"},
+		{"increments", "pit"},
+		{"invert-negatives", "pit"},
+		{"math", "pit"},
+		{"negate-conditionals", "pit"},
+		{"void-method-calls", "pit"},
+		{"empty-returns", "pit"},
+		{"false-returns", "pit"},
+		{"true-returns", "pit"},
+		{"null-returns", "pit"},
+		{"primitive-returns", "pit"},
+		{"constant", "all"},
+		{"variable", "all"},
+		{"argument-by-one", "all"},
+		{"unwrap-call", "all"},
+		{"swap-arguments", "all"},
+		{"drop-argument", "all"},
+		{"sibling-call", "all"},
+		{"drop-operand", "all"},
+		{"not", "all"},
+		{"assignment", "all"},
+		{"delete-statement", "all"},
+		{"break-continue", "all"},
+		{"indentation", "all"},
 	}
 }
 

@@ -37,8 +37,8 @@ type Instruction struct {
 	Value, Target int32
 }
 
-// Jumps reports whether it has a Target. That of a Switch is its default.
-func (o Op) Jumps() bool { return o.Decides() || o == jump || o == jump+1 || o == Switch }
+// jumps reports whether it has a Target. That of a Switch is its default.
+func (o Op) jumps() bool { return o.Decides() || o == jump || o == jump+1 || o == Switch }
 
 // Case is a key of a Switch, and the instruction that it leads to.
 type Case struct{ Key, Target int }
@@ -65,7 +65,7 @@ func (p *parser) code(m *Member) {
 		return i
 	}
 	for i, in := range m.Code {
-		if in.Op.Jumps() {
+		if in.Op.jumps() {
 			m.Code[i].Target = int32(position(int(in.Target)))
 		}
 	}

@@ -4,7 +4,6 @@ import java.lang.management.ThreadMXBean;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -243,7 +242,7 @@ final class Actuation implements Runnable {
             case "helper":
                 Class<?> helper = adapter.helper(text(target, "text"));
                 List<Executable> constructors = Adapter.constructors(helper);
-                boolean unmade = constructors.isEmpty() || arguments.isEmpty() && isOnlyStatic(helper, operationsOn(text(row, "address")));
+                boolean unmade = constructors.isEmpty() || arguments.isEmpty() && Adapter.isOnlyStatic(helper, operationsOn(text(row, "address")));
                 return unmade ? new Statics(helper) : call(constructors, "constructor", helper, null, arguments);
             case "":
                 if (implicit == null) {
@@ -275,16 +274,6 @@ final class Actuation implements Runnable {
         return operations;
     }
 
-    /** Reports whether a class cannot be made without arguments, and has a static method for each operation. */
-    private static boolean isOnlyStatic(Class<?> c, Set<String> operations) {
-        for (String operation : operations) {
-            if (Adapter.methods(c, operation).stream().noneMatch(method -> Modifier.isStatic(method.getModifiers()))) {
-                return false;
-            }
-        }
-        return !operations.isEmpty() && !isPlainlyConstructible(c);
-    }
-
     private Object create(String name, String address, List<Map<?, ?>> arguments) throws Throwable {
         Set<String> operations = operationsOn(address);
         Class<?> subject = adapter.subject(name, operations);
@@ -293,22 +282,13 @@ final class Actuation implements Runnable {
             needed |= !Adapter.allStatic(Adapter.methods(subject, operation));
         }
         // A library class that cannot be made without arguments still offers its static methods.
-        needed &= !adapter.isImported() || !arguments.isEmpty() || isPlainlyConstructible(subject);
+        needed &= !adapter.isImported() || !arguments.isEmpty() || Adapter.isPlainlyConstructible(subject);
         // A class that the sheet creates is constructed if it can be, since that may set up its static state.
-        if (!needed && (address.isEmpty() || !isPlainlyConstructible(subject))) {
+        if (!needed && (address.isEmpty() || !Adapter.isPlainlyConstructible(subject))) {
             return new Statics(subject);
         }
         subjects.add(subject);
         return call(Adapter.constructors(subject), "constructor", subject, null, arguments);
-    }
-
-    private static boolean isPlainlyConstructible(Class<?> c) {
-        for (Executable constructor : Adapter.constructors(c)) {
-            if (constructor.getParameterCount() == 0 && !Modifier.isPrivate(constructor.getModifiers())) {
-                return !Modifier.isAbstract(c.getModifiers());
-            }
-        }
-        return false;
     }
 
     private Object send(Object target, String operation, List<Map<?, ?>> arguments) throws Throwable {
@@ -321,22 +301,13 @@ final class Actuation implements Runnable {
         for (Class<?> owner : adapter.owners(statics.owner())) {
             List<Executable> methods = Adapter.methods(owner, operation);
             if ((adapter.isImported() || owner == statics.owner()) && !Adapter.allStatic(methods)) {
-                methods = staticOnes(methods, owner);
+                methods = Adapter.staticOnes(methods, owner);
             }
             if (!methods.isEmpty() && (owner == statics.owner() || Adapter.allStatic(methods))) {
                 return call(methods, operation, owner, null, arguments);
             }
         }
         return call(List.of(), operation, statics.owner(), null, arguments);
-    }
-
-    private static List<Executable> staticOnes(List<Executable> methods, Class<?> owner) throws NoSuchMethodException {
-        List<Executable> found = new ArrayList<>(methods);
-        found.removeIf(method -> !Modifier.isStatic(method.getModifiers()));
-        if (found.isEmpty()) {
-            throw new NoSuchMethodException(methods.get(0).getName() + " needs an instance, and " + owner.getSimpleName() + " cannot be made without arguments");
-        }
-        return found;
     }
 
     /** Keeps the overloads whose parameters have the types that the cells state, if any do. */

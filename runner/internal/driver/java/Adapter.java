@@ -159,6 +159,34 @@ final class Adapter {
         return exact.isEmpty() ? alike : exact;
     }
 
+    /** Reports whether a class cannot be made without arguments, and has a static method for each operation. */
+    static boolean isOnlyStatic(Class<?> c, Set<String> operations) {
+        for (String operation : operations) {
+            if (methods(c, operation).stream().noneMatch(method -> Modifier.isStatic(method.getModifiers()))) {
+                return false;
+            }
+        }
+        return !operations.isEmpty() && !isPlainlyConstructible(c);
+    }
+
+    static boolean isPlainlyConstructible(Class<?> c) {
+        for (Executable constructor : constructors(c)) {
+            if (constructor.getParameterCount() == 0 && !Modifier.isPrivate(constructor.getModifiers())) {
+                return !Modifier.isAbstract(c.getModifiers());
+            }
+        }
+        return false;
+    }
+
+    static List<Executable> staticOnes(List<Executable> methods, Class<?> owner) throws NoSuchMethodException {
+        List<Executable> found = new ArrayList<>(methods);
+        found.removeIf(method -> !Modifier.isStatic(method.getModifiers()));
+        if (found.isEmpty()) {
+            throw new NoSuchMethodException(methods.get(0).getName() + " needs an instance, and " + owner.getSimpleName() + " cannot be made without arguments");
+        }
+        return found;
+    }
+
     private static List<Class<?>> ancestry(Class<?> owner) {
         List<Class<?>> all = new ArrayList<>();
         for (Class<?> c = owner; c != null; c = c.getSuperclass()) {
