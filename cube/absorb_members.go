@@ -6,10 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"srmlab/cube/internal/duck"
+	"srmlab/cube/lazy"
 )
 
 // member is a current test or system of either cube, under our id of its abstraction.
@@ -42,10 +42,10 @@ func (m *member) isSame(theirs *member) bool {
 	return m.digest == theirs.digest && (m.attached == "" || theirs.attached == "" || m.attached == theirs.attached)
 }
 
-var numbered = regexp.MustCompile(`( #\d+)+$`)
+var numbered = lazy.Regexp(`( #\d+)+$`)
 
 // stem is the name that the member had before any merge renamed it.
-func (m *member) stem() named { return named{m.abstraction, numbered.ReplaceAllString(m.name, "")} }
+func (m *member) stem() named { return named{m.abstraction, numbered().ReplaceAllString(m.name, "")} }
 
 // freeName returns name, or else name with the first number that is not taken.
 func freeName(name string, taken func(string) bool) string {

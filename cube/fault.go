@@ -3,24 +3,24 @@ package cube
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"srmlab/cube/internal/duck"
+	"srmlab/cube/lazy"
 )
 
 var (
-	lockHolder = regexp.MustCompile(`\(PID (\d+)\)|$`)
-	damage     = regexp.MustCompile(`(?i)corrupt|checksum|could not read (enough|all) bytes|serialization error|not a valid duckdb`)
+	lockHolder = lazy.Regexp(`\(PID (\d+)\)|$`)
+	damage     = lazy.Regexp(`(?i)corrupt|checksum|could not read (enough|all) bytes|serialization error|not a valid duckdb`)
 )
 
 // explain words DuckDB's errors about a file for the user.
 func explain(path string, err error) error {
 	switch text := err.Error(); {
 	case strings.Contains(text, "Could not set lock"):
-		pid, _ := strconv.Atoi(lockHolder.FindStringSubmatch(text)[1])
+		pid, _ := strconv.Atoi(lockHolder().FindStringSubmatch(text)[1])
 		return inUse(path, pid)
 	case duck.DiskFull(err) && duck.InScratch(err) && !strings.Contains(text, "/draft"):
 		return fmt.Errorf("%s: the disk is full where temporary files go; make room or set TMPDIR, and try again", path)
@@ -28,7 +28,7 @@ func explain(path string, err error) error {
 		return fmt.Errorf("%s: the disk is full; what was saved before is safe, so make room and try again", path)
 	case strings.Contains(text, "newer version of DuckDB"):
 		return fmt.Errorf("%s was written by a newer DuckDB; open it with a newer srmlab", path)
-	case damage.MatchString(text):
+	case damage().MatchString(text):
 		first, _, _ := strings.Cut(text, "\n")
 		return fmt.Errorf("%s is damaged; restore a copy, or import its sources again (%s)", path, first)
 	}

@@ -2,10 +2,10 @@ package query
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 )
 
 // CloneType is 1 for sources that differ only in layout and comments, and 2 if they may also differ in names, types and literals.
@@ -30,11 +30,11 @@ func (t CloneType) Name(number int) string {
 	return fmt.Sprintf("T%d-%d", t, number)
 }
 
-var cloneName = regexp.MustCompile(`^[Tt]([12])-([1-9]\d*)$`)
+var cloneName = lazy.Regexp(`^[Tt]([12])-([1-9]\d*)$`)
 
 // ParseClone reads what Name spells, and gives zeros for anything else.
 func ParseClone(name string) (t CloneType, number int) {
-	if parts := cloneName.FindStringSubmatch(name); parts != nil {
+	if parts := cloneName().FindStringSubmatch(name); parts != nil {
 		number, _ = strconv.Atoi(parts[2])
 		return CloneType(parts[1][0] - '0'), number
 	}

@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
 	"time"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/driver"
 	"srmlab/runner/internal/library"
 	"srmlab/runner/internal/sandbox"
@@ -42,16 +42,16 @@ type executor struct {
 	fetching sync.Mutex
 }
 
-var notInHostName = regexp.MustCompile(`[^\w.-]`)
+var notInHostName = lazy.Regexp(`[^\w.-]`)
 
 // Executor sets up the sandbox and finds the runtimes. The warnings name the
 // languages that were asked for and cannot run.
 func (m Machine) Executor(ctx context.Context) (_ wire.Executor, warnings []string, err error) {
 	if m.Name == "" {
 		host, _ := os.Hostname()
-		m.Name = fmt.Sprintf("%.64s", notInHostName.ReplaceAllString(cmp.Or(host, "worker"), "-"))
+		m.Name = fmt.Sprintf("%.64s", notInHostName().ReplaceAllString(cmp.Or(host, "worker"), "-"))
 	}
-	if !hostName.MatchString(m.Name) {
+	if !hostName().MatchString(m.Name) {
 		return nil, nil, fmt.Errorf("%q cannot name a worker; use up to 64 letters, digits, dots and dashes", m.Name)
 	}
 	e := &executor{Machine: m, started: time.Now()}

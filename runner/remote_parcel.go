@@ -5,7 +5,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/driver"
 )
@@ -139,13 +139,13 @@ func (p parcel) unpack() (units []*unit, _ error) {
 
 const maxRuntimeText = 64 << 10 // a Java runtime lists its class path
 
-var hostName = regexp.MustCompile(`^[\w.-]{1,64}$`)
+var hostName = lazy.Regexp(`^[\w.-]{1,64}$`)
 
 // accept replays the plan with a receipt's results, so a worker can fill the
 // cells that it was asked for, all of them, and no others.
 func (s shipment) accept(r receipt, complete bool) (all []filling, _ error) {
 	switch {
-	case !hostName.MatchString(r.Host):
+	case !hostName().MatchString(r.Host):
 		return nil, errors.New("it names no worker")
 	case r.Runtime == "" || len(r.Runtime) > maxRuntimeText || !utf8.ValidString(r.Runtime) || strings.ContainsFunc(r.Runtime, unicode.IsControl):
 		return nil, errors.New("it names no runtime")

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 )
 
 // offer is source code that may belong to recorded systems.
@@ -90,11 +90,11 @@ func sourceOffer(f file) offer {
 	return offer{ids: ids, within: folders, shown: f.shown, language: languages[f.extension()], file: &f}
 }
 
-var solrKeys = regexp.MustCompile(`(?s)^\s*\{\s*"responseHeader"\s*:|^\s*\{.*?"response"\s*:\s*\{[^\[]*"docs"\s*:`)
+var solrKeys = lazy.Regexp(`(?s)^\s*\{\s*"responseHeader"\s*:|^\s*\{.*?"response"\s*:\s*\{[^\[]*"docs"\s*:`)
 
 func isSolr(head []byte) bool {
 	text, _ := io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
-	return solrKeys.Match(withoutRemarks(text))
+	return solrKeys().Match(withoutRemarks(text))
 }
 
 // solrField is a text or a number, which Solr puts in a list where its schema allows several.

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 )
 
@@ -57,7 +57,7 @@ var dialects = map[string]string{
 	"go": "go", "go_test.go": "go",
 }
 
-var resultsSuffix = regexp.MustCompile(`(?i)(\.jsonl?_results|\.results)$`)
+var resultsSuffix = lazy.Regexp(`(?i)(\.jsonl?_results|\.results)$`)
 
 // label is the name of an input without its extensions.
 func (f file) label() string {
@@ -68,7 +68,7 @@ func (f file) label() string {
 	if extension := f.extension(); extension == ".json" || extension == ".jsonl" || extension == ".ndjson" || extension == ".txt" {
 		name = f.stem()
 	}
-	return resultsSuffix.ReplaceAllString(name, "")
+	return resultsSuffix().ReplaceAllString(name, "")
 }
 
 func (f file) parent() file {
@@ -102,7 +102,7 @@ func (b *benchmark) read(f file, in input) error {
 		model, _ := o.text("model") // one of another type names no model
 		to := batches[key{id, language, model}]
 		if to == nil {
-			to = &batch{file: f, input: f, id: id, language: language, model: model, problem: p, judged: resultsSuffix.MatchString(f.stem())}
+			to = &batch{file: f, input: f, id: id, language: language, model: model, problem: p, judged: resultsSuffix().MatchString(f.stem())}
 			to.temperature, _ = o.text("temperature") // one of another type is only no tag
 			batches[key{id, language, model}], b.batches = to, append(b.batches, to)
 		}

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 )
 
@@ -173,19 +173,19 @@ const (
 	numberPattern  = `^-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?$`
 )
 
-var formula, number = regexp.MustCompile(formulaPattern), regexp.MustCompile(numberPattern)
+var formula, number = lazy.Regexp(formulaPattern), lazy.Regexp(numberPattern)
 
 // GuardFormula puts an apostrophe before a CSV field that a spreadsheet would
 // evaluate. The readers of this package take it off again.
 func GuardFormula(field string) string {
-	if formula.MatchString(field) && !number.MatchString(field) {
+	if formula().MatchString(field) && !number().MatchString(field) {
 		return "'" + field
 	}
 	return field
 }
 
 func unguard(field string) string {
-	if strings.HasPrefix(field, "'") && formula.MatchString(field) {
+	if strings.HasPrefix(field, "'") && formula().MatchString(field) {
 		return field[1:]
 	}
 	return field

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"srmlab/cube/internal/duck"
+	"srmlab/cube/lazy"
 )
 
 const (
@@ -137,14 +137,14 @@ func (t *Figures) check(wanted []string) error {
 	return nil
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average|avg|median|sd|stdev):?$`)
+var totalLabel = lazy.Regexp(`(?i)^((grand )?totals?|sum|mean|average|avg|median|sd|stdev):?$`)
 
 // dropTotals leaves out the last rows where they sum up the others, unless their label is also that of an earlier row.
 func (t *Figures) dropTotals() {
 	for len(t.rows) > 1 {
 		last, before := t.rows[len(t.rows)-1], t.rows[:len(t.rows)-1]
 		x := slices.IndexFunc(last.fields, func(field string) bool { return strings.TrimSpace(field) != "" })
-		if !totalLabel.MatchString(last.field(x)) || slices.ContainsFunc(before, func(r record) bool { return r.field(x) == last.field(x) }) {
+		if !totalLabel().MatchString(last.field(x)) || slices.ContainsFunc(before, func(r record) bool { return r.field(x) == last.field(x) }) {
 			return
 		}
 		t.rows, t.Warnings = before, append(t.Warnings, fmt.Sprintf("%s: left out line %d, %q, which sums up the others", t.file.shown, last.line, last.field(x)))
@@ -192,7 +192,7 @@ func worksheetTables(in input) (tables [][]record, err error) {
 			for x := 0; y < len(shown) && x < min(len(fields), len(shown[y])); x++ {
 				switch n, err := strconv.ParseFloat(fields[x], 64); {
 				case err != nil:
-				case datePattern.MatchString(shown[y][x]):
+				case datePattern().MatchString(shown[y][x]):
 					fields[x] = shown[y][x]
 				case strings.HasSuffix(shown[y][x], "%"):
 					fields[x] = strconv.FormatFloat(100*n, 'g', 15, 64) + "%"
@@ -218,7 +218,7 @@ func queriedTable(ctx context.Context, function string, f file) ([][]record, err
 		return nil, err
 	}
 	defer db.Close()
-	from := fmt.Sprintf("%s(%s, hive_partitioning = false)", function, duck.Quote(globCharacter.ReplaceAllString(f.disk, "[$0]")))
+	from := fmt.Sprintf("%s(%s, hive_partitioning = false)", function, duck.Quote(globCharacter().ReplaceAllString(f.disk, "[$0]")))
 	var records []record
 	err = db.Transact(ctx, func(tx *duck.Tx) error {
 		if duck.One[int](tx, "SELECT count(*) FROM "+from) > maxFigures {

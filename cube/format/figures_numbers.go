@@ -3,10 +3,11 @@ package format
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // DecimalMark is the character between a number's whole part and its fraction.
@@ -19,24 +20,24 @@ const (
 )
 
 var (
-	withPoint = regexp.MustCompile(`^[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?$`)
+	withPoint = lazy.Regexp(`^[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)([eE][-+]?\d+)?$`)
 	swapMarks = strings.NewReplacer(",", ".", ".", ",")
 	bareDigit = strings.NewReplacer("−", "-", " ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "")
 	// spacedDigits has a space that does not group thousands, as in two numbers.
-	spacedDigits = regexp.MustCompile(`\d +(\d{1,2}|\d{4,})(\D|$)`)
+	spacedDigits = lazy.Regexp(`\d +(\d{1,2}|\d{4,})(\D|$)`)
 	noFigure     = []string{"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "undefined"}
 )
 
 // readFigure returns NaN for text that is no number under the mark.
 func readFigure(text string, mark DecimalMark) float64 {
-	if strings.Contains(text, " ") && spacedDigits.MatchString(text) {
+	if strings.Contains(text, " ") && spacedDigits().MatchString(text) {
 		return math.NaN()
 	}
 	if text = strings.TrimSuffix(bareDigit.Replace(text), "%"); mark == DecimalComma {
 		text = swapMarks.Replace(text)
 	}
 	n, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
-	if err != nil || !withPoint.MatchString(text) {
+	if err != nil || !withPoint().MatchString(text) {
 		return math.NaN()
 	}
 	return n

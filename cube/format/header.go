@@ -1,10 +1,10 @@
 package format
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 )
 
@@ -15,8 +15,8 @@ var (
 	operationHeaders = []string{"operation", "op", "method", "function"}
 	targetHeaders    = []string{"target", "service", "object", "instance", "receiver"}
 	remarkHeaders    = []string{"remark", "remarks", "note", "notes", "comment", "comments", "description"}
-	numberedHeader   = regexp.MustCompile(`^(?:arg|argument|input|param|parameter|p)s?[ _]?(\d+)$`)
-	letterHeader     = regexp.MustCompile(`^([d-z])$`)
+	numberedHeader   = lazy.Regexp(`^(?:arg|argument|input|param|parameter|p)s?[ _]?(\d+)$`)
+	letterHeader     = lazy.Regexp(`^([d-z])$`)
 )
 
 // findHeader returns the index of the header, or -1. None comes after a call,
@@ -56,9 +56,9 @@ func isLettered(r record) bool {
 // right that have no header.
 func headerColumns(header record, all []record) (columns []int, leftOut []string) {
 	columns = []int{header.column(outputHeaders...), header.column(operationHeaders...), header.column(targetHeaders...)}
-	numbering := numberedHeader
+	numbering := numberedHeader()
 	if !isWorded(header) {
-		columns, numbering = []int{header.column("a"), header.column("b"), header.column("c")}, letterHeader
+		columns, numbering = []int{header.column("a"), header.column("b"), header.column("c")}, letterHeader()
 	}
 	var arguments, others []int
 	numbers, last := map[int]string{}, slices.Max(columns)

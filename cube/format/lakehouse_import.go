@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/cube/internal/duck"
+	"srmlab/cube/lazy"
 )
 
 // dataSetTag is the tag of a system that keeps its data_set_id.
@@ -99,7 +99,7 @@ func (im *importer) importLake() error {
 }
 
 // lakeID matches the implementation_id that the Lakehouse makes of LASSO's three ids.
-var lakeID = regexp.MustCompile(`^(.+)_(original|default|mutant\d+)_([^_]*)$`)
+var lakeID = lazy.Regexp(`^(.+)_(original|default|mutant\d+)_([^_]*)$`)
 
 type lakeSystem struct {
 	problem, id string
@@ -152,7 +152,7 @@ func (im *importer) lakeSystems() error {
 // lassoIDs returns the system, variant and adapter, and the name that a LASSO import makes of them.
 func (s lakeSystem) lassoIDs() (ids [3]string, name string) {
 	name = norm.NFC.String(strings.Trim(cmp.Or(s.Name, s.id), " "))
-	if parts := lakeID.FindStringSubmatch(name); parts != nil && s.Name == "" && parts[3] != directAdapter {
+	if parts := lakeID().FindStringSubmatch(name); parts != nil && s.Name == "" && parts[3] != directAdapter {
 		ids = [3]string{parts[1], strings.Replace(parts[2], "default", "original", 1), parts[3]}
 		return ids, strings.TrimSuffix(strings.Join(ids[:], "/"), "/")
 	}

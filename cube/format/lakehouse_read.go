@@ -8,12 +8,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"srmlab/cube/internal/duck"
+	"srmlab/cube/lazy"
 )
 
 // The Observation Lakehouse has three tables, each in Parquet files that are
@@ -173,11 +173,11 @@ func (im *importer) viewLake(t lakeTable, scratch string) {
 // lakeUnit is what the lines of the views are called until placeInLake names their files.
 const lakeUnit = "Lakehouse row"
 
-var lakeLine = regexp.MustCompile(`(?:` + lakeUnit + `: )?` + lakeUnit + ` (\d+)`)
+var lakeLine = lazy.Regexp(`(?:` + lakeUnit + `: )?` + lakeUnit + ` (\d+)`)
 
 func (im *importer) placeInLake(message string) string {
-	return strings.TrimPrefix(lakeLine.ReplaceAllStringFunc(message, func(found string) string {
-		line, _ := strconv.Atoi(lakeLine.FindStringSubmatch(found)[1])
+	return strings.TrimPrefix(lakeLine().ReplaceAllStringFunc(message, func(found string) string {
+		line, _ := strconv.Atoi(lakeLine().FindStringSubmatch(found)[1])
 		at, _ := slices.BinarySearchFunc(im.lake, line, func(f lakeFile, line int) int { return cmp.Compare(f.before+f.rows, line) })
 		f := im.lake[min(at, len(im.lake)-1)]
 		return fmt.Sprintf("%s: row %d", f.shown, line-f.before)

@@ -5,12 +5,12 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/internal/duck"
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 )
 
@@ -173,7 +173,7 @@ func (s *lassoSystem) system() cube.System {
 	return system
 }
 
-var uuid = regexp.MustCompile(uuidPattern)
+var uuid = lazy.Regexp(uuidPattern)
 
 // label gives each system of an abstraction a short name that no other has: its
 // class, with a one-word package since that often names a model, and whatever
@@ -185,7 +185,7 @@ func label(group []*lassoSystem) {
 	}
 	for _, s := range group {
 		short := s.id
-		if uuid.MatchString(short) {
+		if uuid().MatchString(short) {
 			short = short[:8]
 		}
 		if s.label = cmp.Or(s.class, short); s.pkg != "" && !strings.Contains(s.pkg, ".") {
@@ -201,7 +201,7 @@ func label(group []*lassoSystem) {
 		}
 	}
 	distinguish(group, func(s *lassoSystem) string { return s.id }, func(s *lassoSystem) string {
-		if uuid.MatchString(s.id) {
+		if uuid().MatchString(s.id) {
 			return "#" + s.id[:4]
 		}
 		return "#" + s.id

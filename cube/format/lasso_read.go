@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube/internal/duck"
+	"srmlab/cube/lazy"
 )
 
 // This file reads a LASSO export, in either format, as a relation for stageLasso.
@@ -99,7 +99,7 @@ func (im *importer) lassoCSV(f file, in io.Reader) (err error) {
 	return (&lassoImport{importer: im, sql: tx, file: f, unit: "line"}).run()
 }
 
-var globCharacter = regexp.MustCompile(`[*?\[]`)
+var globCharacter = lazy.Regexp(`[*?\[]`)
 
 func (im *importer) lassoParquet(f file, in input) error {
 	path := f.disk
@@ -120,7 +120,7 @@ func (im *importer) lassoParquet(f file, in input) error {
 		path = copied.Name()
 	}
 	tx := im.tx.SQL()
-	from := fmt.Sprintf("read_parquet(%s, file_row_number = true, hive_partitioning = false)", duck.Quote(globCharacter.ReplaceAllString(path, "[$0]")))
+	from := fmt.Sprintf("read_parquet(%s, file_row_number = true, hive_partitioning = false)", duck.Quote(globCharacter().ReplaceAllString(path, "[$0]")))
 	header := record{fields: duck.Column[string](tx, "SELECT column_name FROM (DESCRIBE FROM "+from+")")}
 	if err := tx.Err(); err != nil {
 		return fmt.Errorf("this Parquet file is damaged or cut short (%w)", err)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +13,14 @@ import (
 	"golang.org/x/text/transform"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 )
 
 // pitStart matches the start of a mutations.xml, once the NULs of UTF-16 are gone.
-var pitStart = regexp.MustCompile(`(?s)^[^<]{0,64}(<\?.*?\?>\s*|<!.*?>\s*)*<mutations[\s/>]`)
+var pitStart = lazy.Regexp(`(?s)^[^<]{0,64}(<\?.*?\?>\s*|<!.*?>\s*)*<mutations[\s/>]`)
 
 func isPIT(head []byte) bool {
-	return pitStart.MatchString(strings.ReplaceAll(string(head[:min(len(head), 4096)]), "\x00", ""))
+	return pitStart().MatchString(strings.ReplaceAll(string(head[:min(len(head), 4096)]), "\x00", ""))
 }
 
 // pitStatuses has ours for each of PIT's. It counts a mutant as detected that exhausts the memory, breaks
@@ -162,12 +162,12 @@ func (u *pitUnit) place(names ...string) (tests []int32) {
 	return slices.Compact(tests)
 }
 
-var testStart = regexp.MustCompile(`^\s*[\pL_$][\pL\d_$]*\.[\pL_$\[]`)
+var testStart = lazy.Regexp(`^\s*[\pL_$][\pL\d_$]*\.[\pL_$\[]`)
 
 // splitTests cuts a list at each |, which PIT does not escape among a test's parameters.
 func splitTests(list string) (names []string) {
 	for part := range strings.SplitSeq(list, "|") {
-		if last := len(names) - 1; last >= 0 && strings.Count(names[last], "[") > strings.Count(names[last], "]") && !testStart.MatchString(part) {
+		if last := len(names) - 1; last >= 0 && strings.Count(names[last], "[") > strings.Count(names[last], "]") && !testStart().MatchString(part) {
 			names[last] += "|" + part
 		} else {
 			names = append(names, part)
@@ -190,15 +190,15 @@ func topLevel(class string) string {
 }
 
 var (
-	junit4Name = regexp.MustCompile(`^(?s)([^(\[]+)\.([^.(\[]+(?:\[.*\])?)\([^()]*\)$`)
-	junit5Part = regexp.MustCompile(`\[([\w-]+):(.*?)\](?:/|$)`)
+	junit4Name = lazy.Regexp(`^(?s)([^(\[]+)\.([^.(\[]+(?:\[.*\])?)\([^()]*\)$`)
+	junit5Part = lazy.Regexp(`\[([\w-]+):(.*?)\](?:/|$)`)
 )
 
 // describeTest takes a test's class and a short name out of the name that JUnit 4 or 5 gave PIT.
 func describeTest(name string) (class, short string) {
 	if class, rest, is := strings.Cut(name, ".[engine:"); is {
 		short = simpleName(class)
-		for _, part := range junit5Part.FindAllStringSubmatch(rest, -1) {
+		for _, part := range junit5Part().FindAllStringSubmatch(rest, -1) {
 			switch text := strings.TrimSuffix(part[2], "()"); {
 			case part[1] == "class" || part[1] == "runner":
 			case strings.HasPrefix(text, "#"):
@@ -209,7 +209,7 @@ func describeTest(name string) (class, short string) {
 		}
 		return simpleName(class), short
 	}
-	if parts := junit4Name.FindStringSubmatch(name); parts != nil {
+	if parts := junit4Name().FindStringSubmatch(name); parts != nil {
 		return simpleName(parts[1]), simpleName(parts[1]) + "." + parts[2]
 	}
 	return "", name

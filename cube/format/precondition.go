@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/syntax"
 )
@@ -160,7 +160,7 @@ func (im *importer) folderPreconditions(study *cube.Study, files []conditionFile
 	return nil
 }
 
-var contractMark = regexp.MustCompile(`[ \t]*#\s*\$_CONTRACT_\$.*`)
+var contractMark = lazy.Regexp(`[ \t]*#\s*\$_CONTRACT_\$.*`)
 
 // contracts stores EvalPlus's contract as the precondition of each problem's entry point.
 func (im *importer) contracts(tasks map[taskKey]*task) {
@@ -168,7 +168,7 @@ func (im *importer) contracts(tasks map[taskKey]*task) {
 	for _, t := range tasks {
 		var contract string
 		if json.Unmarshal(t.fields["contract"], &contract) == nil && strings.TrimSpace(contract) != "" {
-			code := dedented(contractMark.ReplaceAllString(contract, ""))
+			code := dedented(contractMark().ReplaceAllString(contract, ""))
 			all = append(all, cube.Precondition{Abstraction: t.study.ID, Operation: t.entry, Code: code, Origin: cube.Imported})
 		}
 	}

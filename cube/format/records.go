@@ -6,23 +6,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // maxRecords bounds a file of problems or samples, in bytes.
 const maxRecords = 512 << 20
 
 var (
-	benchmarkKey = regexp.MustCompile(`(?i)"\s*(task_id|prompt|completions?|solution|canonical_solution|entry_point|base_input|plus_input|stop_tokens|program)\s*"\s*:`)
-	sheetKey     = regexp.MustCompile(`(?i)"cells"\s*:`)
+	benchmarkKey = lazy.Regexp(`(?i)"\s*(task_id|prompt|completions?|solution|canonical_solution|entry_point|base_input|plus_input|stop_tokens|program)\s*"\s*:`)
+	sheetKey     = lazy.Regexp(`(?i)"cells"\s*:`)
 )
 
 // isBenchmark reports whether a file starts like JSON with problems or samples.
 func isBenchmark(head []byte) bool {
 	text, _ := io.ReadAll(decoded(bytes.NewReader(head))) // the head may end inside a character
 	text = bytes.TrimSpace(withoutRemarks(text))
-	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && benchmarkKey.Match(text) && !sheetKey.Match(text)
+	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && benchmarkKey().Match(text) && !sheetKey().Match(text)
 }
 
 // withoutRemarks blanks, in place, the lines that are comments or the fence of a code block.

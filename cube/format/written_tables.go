@@ -1,22 +1,22 @@
 package format
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube/format/internal/chat"
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 )
 
 var (
-	listMark    = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)]|>>>)?\s*`)
-	callStart   = regexp.MustCompile(`^([\pL_][\pL\pN_]*)\(`)
-	callArrow   = regexp.MustCompile("\\)`?\\s*(?:->|=>|→|==)")
-	ruleLine    = regexp.MustCompile(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?$`)
-	lineRemark  = regexp.MustCompile(`\s+//[^"']*$`)
-	sheetsApart = regexp.MustCompile(`\n\s*\n`)
+	listMark    = lazy.Regexp(`^\s*(?:[-*+]|\d+[.)]|>>>)?\s*`)
+	callStart   = lazy.Regexp(`^([\pL_][\pL\pN_]*)\(`)
+	callArrow   = lazy.Regexp("\\)`?\\s*(?:->|=>|→|==)")
+	ruleLine    = lazy.Regexp(`^\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?$`)
+	lineRemark  = lazy.Regexp(`\s+//[^"']*$`)
+	sheetsApart = lazy.Regexp(`\n\s*\n`)
 	// Headers of a table of cases, beside those of a sheet.
 	labelHeaders = []string{"#", "no", "no.", "id", "case", "test", "test case", "name", "why", "reason", "purpose"}
 )
@@ -32,7 +32,7 @@ func (r *writtenReader) readTables(p chat.Passage, fenced bool) {
 	}
 	lines := strings.Split(p.Text, "\n")
 	switch first := strings.TrimSpace(p.Text); {
-	case slices.ContainsFunc(lines, ruleLine.MatchString):
+	case slices.ContainsFunc(lines, ruleLine().MatchString):
 		r.readMarkdown(lines, p.Cut)
 	case strings.Contains(first, `"cells"`) && strings.ContainsAny(first[:1], "{["):
 		r.readSheets(p, func(text string, cut bool) {
@@ -62,7 +62,7 @@ func (r *writtenReader) callsOperation(row record) bool {
 
 // readSheets takes an empty line for the end of a sheet.
 func (r *writtenReader) readSheets(p chat.Passage, read func(text string, cut bool)) {
-	texts := sheetsApart.Split(p.Text, -1)
+	texts := sheetsApart().Split(p.Text, -1)
 	for i, text := range texts {
 		if strings.TrimSpace(text) != "" {
 			read(text, p.Cut && i == len(texts)-1)
@@ -71,7 +71,7 @@ func (r *writtenReader) readSheets(p chat.Passage, read func(text string, cut bo
 }
 
 func bareCall(line string) string {
-	line = lineRemark.ReplaceAllString(strings.TrimSpace(line[len(listMark.FindString(line)):]), "")
+	line = lineRemark().ReplaceAllString(strings.TrimSpace(line[len(listMark().FindString(line)):]), "")
 	if strings.HasPrefix(line, "`") {
 		line = strings.ReplaceAll(line, "`", "")
 	}
@@ -80,12 +80,12 @@ func bareCall(line string) string {
 
 // isCallLine takes a call without an expectation only in a fence, and only of the interface.
 func (r *writtenReader) isCallLine(line string, fenced bool) bool {
-	name := callStart.FindStringSubmatch(bareCall(line))
+	name := callStart().FindStringSubmatch(bareCall(line))
 	if name == nil {
 		return false
 	}
 	_, declared := r.Operation(name[1])
-	return callArrow.MatchString(line) || fenced && declared && len(r.in.Operations) > 0
+	return callArrow().MatchString(line) || fenced && declared && len(r.in.Operations) > 0
 }
 
 func (r *writtenReader) addCalls(line string) {
@@ -112,7 +112,7 @@ func (r *writtenReader) addParsed(calls []sheet.Call) {
 
 func (r *writtenReader) readMarkdown(lines []string, cut bool) {
 	for at := 1; at < len(lines); at++ {
-		if !ruleLine.MatchString(lines[at]) {
+		if !ruleLine().MatchString(lines[at]) {
 			continue
 		}
 		records := []record{{line: 1, fields: markdownCells(lines[at-1])}}

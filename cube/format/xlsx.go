@@ -3,12 +3,12 @@ package format
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 )
 
@@ -67,7 +67,7 @@ func readWorksheet(book *excelize.File, name string) (records []record, err erro
 }
 
 // datePattern matches a formatted number that shows a date or a time.
-var datePattern = regexp.MustCompile(`\d[-/:]\d+[-/:]\d|\d:\d\d|\d[- ][A-Z][a-z]{2}\b|\b[A-Z][a-z]{2}[- ]\d`)
+var datePattern = lazy.Regexp(`\d[-/:]\d+[-/:]\d|\d:\d\d|\d[- ][A-Z][a-z]{2}\b|\b[A-Z][a-z]{2}[- ]\d`)
 
 // cellText gives what the author meant by a cell whose stored value is raw.
 func cellText(book *excelize.File, name, address, raw string) (string, error) {
@@ -92,7 +92,7 @@ func cellText(book *excelize.File, name, address, raw string) (string, error) {
 		return "", fmt.Errorf("%s is a number of more than 15 digits, which a spreadsheet rounds; format the cell as text and type it again", address)
 	}
 	shown, err := book.GetCellValue(name, address, excelize.Options{})
-	if datePattern.MatchString(shown) {
+	if datePattern().MatchString(shown) {
 		return "", fmt.Errorf("%s was turned into the date or time %s; format the cell as text and type it again", address, shown)
 	}
 	return raw, err

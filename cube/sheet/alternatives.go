@@ -36,7 +36,7 @@ func (t Type) expected(text string, bare bool) (*value.Output, error) {
 // alternatives cuts text at each bar outside quotes, brackets and an exception's
 // message. Bare text ends only at a bar between spaces, so a|b stays one string.
 func (t Type) alternatives(text string, bare bool) (parts []string) {
-	for strings.Contains(text, "|") && !raisesPattern.MatchString(text) && !strings.HasPrefix(text, "$EXCEPTION@") && len(parts) <= value.MaxAlternatives {
+	for strings.Contains(text, "|") && !raisesPattern().MatchString(text) && !strings.HasPrefix(text, "$EXCEPTION@") && len(parts) <= value.MaxAlternatives {
 		end, err := scanTo(text, "|")
 		if t.isBareText(strings.TrimSpace(text[:end]), bare) {
 			if err != nil {

@@ -35,11 +35,11 @@ func TestABarSeparatesAlternativesOnlyAtTheTop(t *testing.T) {
 		}
 		var got []string
 		for _, one := range o.Alternatives() {
-			if got = append(got, one.String()); !(value.Rule{}).Accepts(o, one) {
+			if got = append(got, one.String()); !(value.Rule{}).Accepts(*o, one) {
 				t.Errorf("%s does not accept %s", c.text, one)
 			}
 		}
-		if !slices.Equal(got, c.want) || (value.Rule{}).Accepts(o, value.Of("other").Output()) {
+		if !slices.Equal(got, c.want) || (value.Rule{}).Accepts(*o, value.Of("other").Output()) {
 			t.Errorf("%s reads as %q, want %q and nothing else", c.text, got, c.want)
 		}
 		if again, err := ParseExpected(o.Exact(), c.of); err != nil || *again != *o {

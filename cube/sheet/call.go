@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 )
 
@@ -21,9 +21,9 @@ type Call struct {
 }
 
 var (
-	arrowPattern   = regexp.MustCompile(`^\s*(->|=>|→|==?)\s*`)
-	genericPattern = regexp.MustCompile(`^<(?:[\w.]*[A-Z?][\w\s.,<>?\[\]]*)?>`)
-	namedPattern   = regexp.MustCompile(`(?s)^(\w+)\s*=\s*([^=].*)$`)
+	arrowPattern   = lazy.Regexp(`^\s*(->|=>|→|==?)\s*`)
+	genericPattern = lazy.Regexp(`^<(?:[\w.]*[A-Z?][\w\s.,<>?\[\]]*)?>`)
+	namedPattern   = lazy.Regexp(`(?s)^(\w+)\s*=\s*([^=].*)$`)
 )
 
 // ParseCalls reads a line of calls, with semicolons between them.
@@ -54,7 +54,7 @@ func parseCall(line string) (call Call, rest string, err error) {
 	}
 	call.Text, rest = line[:start+length+1], strings.TrimSpace(line[start+length+1:])
 	call.Arguments, _ = split(line[start:start+length], ',')
-	if arrow := arrowPattern.FindString(rest); arrow != "" {
+	if arrow := arrowPattern().FindString(rest); arrow != "" {
 		rest = rest[len(arrow):]
 		end, err := scanTo(rest, ";#")
 		if err != nil || end < len(rest) && rest[end] == '#' && (end == 0 || rest[end-1] != ' ') {
@@ -90,7 +90,7 @@ func scanTo(text, stops string) (int, error) {
 		case len(open) == 0 && strings.ContainsRune(stops, r):
 			return i, nil
 		case r == '<' && unicode.IsLetter(previous):
-			skipTo = i + len(genericPattern.FindString(text[i:]))
+			skipTo = i + len(genericPattern().FindString(text[i:]))
 		case strings.ContainsRune("([{", r):
 			open = append(open, rune(")]}"[strings.IndexRune("([{", r)]))
 		case strings.ContainsRune(")]}", r):
@@ -166,7 +166,7 @@ func Parameters(table [][]string) []string {
 	for _, row := range table {
 		row = trimmed(row)
 		for column, text := range row {
-			if parameterPattern.MatchString(text) && (column != 2 || !strings.EqualFold(row[1], Create)) {
+			if parameterPattern().MatchString(text) && (column != 2 || !strings.EqualFold(row[1], Create)) {
 				names = append(names, text)
 			}
 		}
@@ -192,7 +192,7 @@ func Bind(table [][]string, call Call) ([][]string, error) {
 	values := map[string]string{}
 	for i, text := range call.Arguments {
 		name := names[i]
-		if named := namedPattern.FindStringSubmatch(text); named != nil && slices.Contains(names, "?"+named[1]) {
+		if named := namedPattern().FindStringSubmatch(text); named != nil && slices.Contains(names, "?"+named[1]) {
 			name, text = "?"+named[1], named[2]
 		}
 		values[name] = text

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 )
 
@@ -18,27 +19,27 @@ import (
 const maxCell = 4 << 20
 
 var (
-	parameterPattern = regexp.MustCompile(`^\?\w+$`)
-	namePattern      = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)*$`)
-	raisesPattern    = regexp.MustCompile(`(?s)^(?:!\s*|raises\s+|throws\s+)((?:[\w$]+\.)*[A-Z][\w$]*|\w+\.error)(?:: (.*))?$`)
-	javaPattern      = regexp.MustCompile(`\bnew [\w.]+[<(\[]|\bjava\.|\d[lL]\b|\.getBytes\(|\.(MAX|MIN)_VALUE\b|` +
+	parameterPattern = lazy.Regexp(`^\?\w+$`)
+	namePattern      = lazy.Regexp(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)*$`)
+	raisesPattern    = lazy.Regexp(`(?s)^(?:!\s*|raises\s+|throws\s+)((?:[\w$]+\.)*[A-Z][\w$]*|\w+\.error)(?:: (.*))?$`)
+	javaPattern      = lazy.Regexp(`\bnew [\w.]+[<(\[]|\bjava\.|\d[lL]\b|\.getBytes\(|\.(MAX|MIN)_VALUE\b|` +
 		`^\((byte|short|char|float|([a-z]\w*\.)+[A-Z][\w.$]*)\) ?[-\w'"]`)
-	codePattern    = regexp.MustCompile(`[\w)\]][(\[]|^[(\[{"'“‘]|^lambda\b|^math\.|^-?[\d.]+\s*[-+*/%<>&|^]|^[A-Z]\d+\s*[-+*/%.]`)
-	groupedPattern = regexp.MustCompile(`^-?[1-9]\d{0,2}\.\d{3}$`)
-	quotedPattern  = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
+	codePattern    = lazy.Regexp(`[\w)\]][(\[]|^[(\[{"'“‘]|^lambda\b|^math\.|^-?[\d.]+\s*[-+*/%<>&|^]|^[A-Z]\d+\s*[-+*/%.]`)
+	groupedPattern = lazy.Regexp(`^-?[1-9]\d{0,2}\.\d{3}$`)
+	quotedPattern  = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
 )
 
 // ambiguous lists texts that spreadsheets produce and that have no one reading.
 var ambiguous = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	cause   string
 }{
-	{regexp.MustCompile(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T]\d|$)|^\d{1,2}[/.]\d{1,2}[/.]\d$`), "looks like a date; put quotes around it if it is text"},
-	{regexp.MustCompile(`^[-−+]?\d[\d.]*([,'’\pZ]\d[\d.]*)+$`), "has a decimal comma or a thousands separator; write numbers like 1234.5"},
-	{regexp.MustCompile(`^\(\d([\d.]|,\d{3})*\)$|^\d[\d.,]*-$`), "may be a negative number; write it like -5, or a tuple like (5,)"},
-	{regexp.MustCompile(`^[-−+]?([$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[%$€£¥])$`), "has a unit; write the number alone, or put quotes around text"},
-	{regexp.MustCompile(`^[-−+]?0\d+$`), "has a leading zero; drop it, or put quotes around text"},
-	{regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])$`), "is a spreadsheet error; correct the formula"},
+	{lazy.Regexp(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T]\d|$)|^\d{1,2}[/.]\d{1,2}[/.]\d$`), "looks like a date; put quotes around it if it is text"},
+	{lazy.Regexp(`^[-−+]?\d[\d.]*([,'’\pZ]\d[\d.]*)+$`), "has a decimal comma or a thousands separator; write numbers like 1234.5"},
+	{lazy.Regexp(`^\(\d([\d.]|,\d{3})*\)$|^\d[\d.,]*-$`), "may be a negative number; write it like -5, or a tuple like (5,)"},
+	{lazy.Regexp(`^[-−+]?([$€£¥]\s?\d[\d.,]*|\d[\d.,]*\s?[%$€£¥])$`), "has a unit; write the number alone, or put quotes around text"},
+	{lazy.Regexp(`^[-−+]?0\d+$`), "has a leading zero; drop it, or put quotes around text"},
+	{lazy.Regexp(`^#(N/A|[A-Z/0]+[!?])$`), "is a spreadsheet error; correct the formula"},
 }
 
 func (t Type) isOneOf(names ...string) bool { return slices.Contains(names, t.simple()) }
@@ -85,11 +86,11 @@ func (t Type) literal(text string, bare bool) (value.Value, error) {
 	if !quoted && len(text) < 64 {
 		narrow := norm.NFKC.String(text)
 		for _, a := range ambiguous {
-			if a.pattern.MatchString(narrow) {
+			if a.pattern().MatchString(narrow) {
 				return v, errors.New(a.cause)
 			}
 		}
-		if t.isInteger() && groupedPattern.MatchString(narrow) {
+		if t.isInteger() && groupedPattern().MatchString(narrow) {
 			return v, fmt.Errorf("may have a thousands separator; write a %s without a point", t)
 		}
 		if err != nil && !strings.ContainsAny(narrow, `"'`) {
@@ -99,7 +100,7 @@ func (t Type) literal(text string, bare bool) (value.Value, error) {
 	switch {
 	case err == nil:
 		return v, nil
-	case codePattern.MatchString(text) || looksLikeJava(text):
+	case codePattern().MatchString(text) || looksLikeJava(text):
 		if _, unbalanced := split(text, ','); unbalanced != nil {
 			return v, fmt.Errorf("cannot be read: %w", unbalanced)
 		}
@@ -113,12 +114,12 @@ func (t Type) literal(text string, bare bool) (value.Value, error) {
 }
 
 func looksLikeJava(text string) bool {
-	return javaPattern.MatchString(quotedPattern.ReplaceAllString(text, `""`))
+	return javaPattern().MatchString(quotedPattern().ReplaceAllString(text, `""`))
 }
 
 // argument reads a cell that is no reference.
 func (t Type) argument(text string) (Cell, error) {
-	if parameterPattern.MatchString(text) {
+	if parameterPattern().MatchString(text) {
 		return Cell{Kind: Parameter, Text: text}, nil
 	}
 	v, err := t.literal(text, true)
@@ -146,7 +147,7 @@ func ParseExpected(text string, t Type) (*value.Output, error) { return t.expect
 // single reads an expectation that has no alternatives.
 func (t Type) single(text string, bare bool) (*value.Output, error) {
 	var out value.Output
-	raises := raisesPattern.FindStringSubmatch(text)
+	raises := raisesPattern().FindStringSubmatch(text)
 	switch {
 	case text == "" || text == "$*" || text == "_INSTANCE_" || strings.HasPrefix(text, "$CUT@"):
 		return nil, nil

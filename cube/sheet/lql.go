@@ -2,11 +2,12 @@ package sheet
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"text/scanner"
 	"unicode"
+
+	"srmlab/cube/lazy"
 )
 
 // Interface is an abstraction's signature. The zero Interface knows no types.
@@ -34,10 +35,12 @@ func SameName(a, b string) bool {
 // Type is a type as LQL spells it, or "" where it is not known.
 type Type string
 
-var packagePrefix = regexp.MustCompile(`\b(?:[a-z]\w*\.)+`)
+var packagePrefix = lazy.Regexp(`\b(?:[a-z]\w*\.)+`)
 
 // simple returns t in lower case and without package names.
-func (t Type) simple() string { return strings.ToLower(packagePrefix.ReplaceAllString(string(t), "")) }
+func (t Type) simple() string {
+	return strings.ToLower(packagePrefix().ReplaceAllString(string(t), ""))
+}
 
 // String spells the operation without package names.
 func (o Operation) String() string {
@@ -49,7 +52,7 @@ func (o Operation) String() string {
 	if o.Result != "" {
 		text += "->" + string(o.Result)
 	}
-	return packagePrefix.ReplaceAllString(text, "")
+	return packagePrefix().ReplaceAllString(text, "")
 }
 
 // Methods returns the operations that are no constructor.

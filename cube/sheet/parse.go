@@ -71,7 +71,7 @@ func trimmed(texts []string) []string {
 }
 
 // IsName reports whether text could name an operation or a class.
-func IsName(text string) bool { return namePattern.MatchString(text) }
+func IsName(text string) bool { return namePattern().MatchString(text) }
 
 // tableParser appends to sheet; the last row is the one being read.
 type tableParser struct {
@@ -95,7 +95,7 @@ func (p *tableParser) warn(column int, format string, args ...any) {
 // doubtPoint warns of a number such as 2.500, where no type settles what it is.
 // Few people write a fraction with a last zero.
 func (p *tableParser) doubtPoint(column int, text string, t Type) {
-	if t.isOpen() && strings.HasSuffix(text, "0") && groupedPattern.MatchString(text) {
+	if t.isOpen() && strings.HasSuffix(text, "0") && groupedPattern().MatchString(text) {
 		p.warn(column, ": %s is read as a fraction; if its point separates thousands, leave it out", excerpt(text))
 	}
 }
@@ -187,7 +187,7 @@ func (p *tableParser) class(text string) (Cell, error) {
 	unnamed := subject == "" || subject == "$"
 	name, _, _ := strings.Cut(text, "<")
 	switch {
-	case text == "" || parameterPattern.MatchString(text):
+	case text == "" || parameterPattern().MatchString(text):
 		if unnamed {
 			subject = "$"
 		}
@@ -235,7 +235,7 @@ func (p *tableParser) input(column int, text string, t Type) (Cell, error) {
 		return cell, err
 	}
 	if p.Recorded {
-		if _, err := value.Parse(text); err != nil && !parameterPattern.MatchString(text) && !codePattern.MatchString(text) {
+		if _, err := value.Parse(text); err != nil && !parameterPattern().MatchString(text) && !codePattern().MatchString(text) {
 			return Cell{Kind: Java, Text: text}, nil
 		}
 		if t.isText() {

@@ -1,19 +1,20 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // javaClause is a comment, or a package or import clause, at the start of some Java.
-var javaClause = regexp.MustCompile(`^[\s;\x{FEFF}]*(?://.*|/\*(?s:.*?)\*/|(package|import\s+static|import)\s+([\pL\pN_$.*\s]+);)`)
+var javaClause = lazy.Regexp(`^[\s;\x{FEFF}]*(?://.*|/\*(?s:.*?)\*/|(package|import\s+static|import)\s+([\pL\pN_$.*\s]+);)`)
 
 // ImportedClass returns the class that a source stands for, as the source spells it, or else "".
 // Such a source is Java that declares nothing and has exactly one single-type import.
 func ImportedClass(language, source string) string {
 	var classes []string
 	for language == "java" {
-		clause := javaClause.FindStringSubmatch(source)
+		clause := javaClause().FindStringSubmatch(source)
 		if clause == nil {
 			break
 		}

@@ -2,9 +2,10 @@ package value
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // OneOf is the outcome of an expectation that any of several outputs meets. Its text
@@ -17,7 +18,7 @@ const MaxAlternatives = 100
 const alternativeSeparator = " | "
 
 // plainException matches the exceptions that need no quotes, of which the second group is the message.
-var plainException = regexp.MustCompile(`^((?:[\w$]+\.)*[A-Z][\w$]*)(: [ -~]*[!-~])?$`)
+var plainException = lazy.Regexp(`^((?:[\w$]+\.)*[A-Z][\w$]*)(: [ -~]*[!-~])?$`)
 
 // AnyOf returns the expectation that one or more values, exceptions or such
 // expectations meet. It has the comparator of the first.
@@ -90,7 +91,7 @@ func (o Output) Exact() string { return o.exact(true) }
 
 func (o Output) exact(bareMessage bool) string {
 	if o.Outcome == Exception {
-		if parts := plainException.FindStringSubmatch(o.Text); parts == nil || parts[2] != "" && !bareMessage {
+		if parts := plainException().FindStringSubmatch(o.Text); parts == nil || parts[2] != "" && !bareMessage {
 			return "!" + Of(o.Text).String()
 		}
 	}
@@ -99,7 +100,7 @@ func (o Output) exact(bareMessage bool) string {
 
 // ParseExact is the inverse of Exact for values, exceptions and OneOf. It takes no other spelling.
 func ParseExact(text string) (Output, bool) {
-	if name, raised := strings.CutPrefix(text, "!"); raised && plainException.MatchString(name) {
+	if name, raised := strings.CutPrefix(text, "!"); raised && plainException().MatchString(name) {
 		return Output{Outcome: Exception, Text: name}, true
 	}
 	all := Output{Outcome: OneOf, Text: text}.Alternatives()

@@ -3,10 +3,11 @@ package value
 import (
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // looselyEqual is Node's assert.deepEqual: == between primitives, NaN equal to
@@ -54,8 +55,8 @@ func properties(v Value) [][]Value {
 }
 
 var (
-	javaScriptDecimal = regexp.MustCompile(`^[+-]?(?:Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)$`)
-	javaScriptRadix   = regexp.MustCompile(`^0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)$`)
+	javaScriptDecimal = lazy.Regexp(`^[+-]?(?:Infinity|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)$`)
+	javaScriptRadix   = lazy.Regexp(`^0(?:[xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)$`)
 )
 
 // javaScriptNumber converts a primitive other than null, as == does.
@@ -67,10 +68,10 @@ func javaScriptNumber(v Value) (float64, bool) {
 	switch text := strings.TrimSpace(v.Text); {
 	case text == "":
 		return 0, true
-	case javaScriptDecimal.MatchString(text):
+	case javaScriptDecimal().MatchString(text):
 		f, _ := strconv.ParseFloat(text, 64)
 		return f, true
-	case javaScriptRadix.MatchString(text):
+	case javaScriptRadix().MatchString(text):
 		n, _ := new(big.Int).SetString(text, 0)
 		f, _ := n.Float64()
 		return f, true

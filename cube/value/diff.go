@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"srmlab/cube/lazy"
 )
 
 // ChangeKind says how a part of one value differs in another.
@@ -199,12 +200,12 @@ func distance(a, b Value) string {
 	return ""
 }
 
-var identifier = regexp.MustCompile(`^[\pL_][\pL\d_]*$`)
+var identifier = lazy.Regexp(`^[\pL_][\pL\d_]*$`)
 
 func index(path string, i int) string { return path + "[" + strconv.Itoa(i) + "]" }
 
 func field(path string, key Value) string {
-	if key.Kind == String && utf8.RuneCountInString(key.Text) <= 64 && identifier.MatchString(key.Text) {
+	if key.Kind == String && utf8.RuneCountInString(key.Text) <= 64 && identifier().MatchString(key.Text) {
 		return path + "." + key.Text
 	}
 	return path + "[" + whole(key.Literal()).Part + "]"

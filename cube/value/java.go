@@ -4,37 +4,38 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // This file reads the Java expressions that only spell a literal, such as
 // new ArrayList<Long>(Arrays.asList((long) 4l)).
 
 var (
-	javaPackage = regexp.MustCompile(`^(?:[a-z]\w*\.)+`)
+	javaPackage = lazy.Regexp(`^(?:[a-z]\w*\.)+`)
 	// A cast to a class is followed by an operand, unlike (True) or (None).
-	castPattern = regexp.MustCompile(`^\(\s*(?:(byte|short|int|long|float|double|char|boolean)\s*\)|` +
+	castPattern = lazy.Regexp(`^\(\s*(?:(byte|short|int|long|float|double|char|boolean)\s*\)|` +
 		`(?:[a-z]\w*\.)*([A-Z]\w*)(?:<[\w\s.,<>?\[\]]*>)?(?:\[\])*\s*\))\s*[\w"'(-]`)
-	typeArguments = regexp.MustCompile(`^\s*(?:<[\w\s.,<>?\[\]]*>)?((?:\s*\[\])*)`)
-	getBytes      = regexp.MustCompile(`^\.getBytes\(\s*(?:"(?i:utf-?8)"|[\w.]*\.UTF_8)?\s*\)`)
+	typeArguments = lazy.Regexp(`^\s*(?:<[\w\s.,<>?\[\]]*>)?((?:\s*\[\])*)`)
+	getBytes      = lazy.Regexp(`^\.getBytes\(\s*(?:"(?i:utf-?8)"|[\w.]*\.UTF_8)?\s*\)`)
 )
 
 var javaWidths = map[string]int{"byte": 8, "short": 16, "int": 32, "integer": 32, "long": 64}
 
-func unqualified(name string) string { return javaPackage.ReplaceAllString(name, "") }
+func unqualified(name string) string { return javaPackage().ReplaceAllString(name, "") }
 
 func (p *parser) javaGetBytes() bool {
 	if !strings.HasPrefix(p.rest(), ".") {
 		return false
 	}
-	match := getBytes.FindString(p.rest())
+	match := getBytes().FindString(p.rest())
 	p.pos += len(match)
 	return match != ""
 }
 
 func (p *parser) javaCast() (kind string, ok bool) {
-	match := castPattern.FindStringSubmatch(p.rest())
+	match := castPattern().FindStringSubmatch(p.rest())
 	if match == nil {
 		return "", false
 	}
@@ -110,7 +111,7 @@ var javaCollections = map[string]Kind{
 // javaNew reads an array or a collection, after the word new.
 func (p *parser) javaNew() (Value, error) {
 	class := unqualified(p.name())
-	match := typeArguments.FindStringSubmatch(p.rest())
+	match := typeArguments().FindStringSubmatch(p.rest())
 	p.pos += len(match[0])
 	if dimensions := strings.Count(match[1], "["); dimensions > 0 && p.take("{") {
 		return p.javaArray(class, dimensions)

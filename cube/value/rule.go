@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // Rule says which outputs count as the same behaviour. The zero Rule is the
@@ -51,7 +52,7 @@ func (r *Rule) switches() []ruleSwitch {
 }
 
 // A comma ends a pattern of rows only where an option follows it.
-var nextOption = regexp.MustCompile(`(?i),\s*(tolerance|strict-numbers|tuples-as-lists|ignore-order|ignore-space|exceptions|ignore-rows)\s*(=|,|$)`)
+var nextOption = lazy.Regexp(`(?i),\s*(tolerance|strict-numbers|tuples-as-lists|ignore-order|ignore-space|exceptions|ignore-rows)\s*(=|,|$)`)
 
 // ParseRule reads options separated by commas, as String writes them.
 func ParseRule(text string) (r Rule, err error) {
@@ -79,7 +80,7 @@ func cutPattern(text string) (pattern, rest string) {
 			return pattern, rest
 		}
 	}
-	if at := nextOption.FindStringIndex(text); at != nil {
+	if at := nextOption().FindStringIndex(text); at != nil {
 		return strings.TrimSpace(text[:at[0]]), text[at[0]+1:]
 	}
 	return text, ""
@@ -130,7 +131,7 @@ func (r Rule) String() string {
 		options = append(options, "exceptions="+string(r.Exceptions))
 	}
 	for _, pattern := range r.IgnoreRows {
-		if nextOption.MatchString(pattern) || strings.HasPrefix(pattern, `"`) || strings.TrimSpace(pattern) != pattern {
+		if nextOption().MatchString(pattern) || strings.HasPrefix(pattern, `"`) || strings.TrimSpace(pattern) != pattern {
 			pattern = strconv.Quote(pattern)
 		}
 		options = append(options, "ignore-rows="+pattern)

@@ -3,10 +3,10 @@ package generate
 import (
 	"context"
 	"iter"
-	"regexp"
 	"slices"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/breed"
 )
@@ -19,7 +19,7 @@ const (
 )
 
 // exhaustion matches the errors whose threshold can differ from run to run.
-var exhaustion = regexp.MustCompile(`Recursion|StackOverflow|Memory|call stack`)
+var exhaustion = lazy.Regexp(`Recursion|StackOverflow|Memory|call stack`)
 
 // shrinking is one keeper on its way down.
 type shrinking struct {
@@ -36,7 +36,7 @@ type shrinking struct {
 func (k *keeper) fragile() bool {
 	return k.has(Slows) || slices.ContainsFunc(k.goals, func(g goal) bool {
 		return g.aim == Exposes && slices.ContainsFunc(k.plain.rows(g.member), func(r cube.Result) bool {
-			return r.Outcome == value.Crash && k.large || r.Outcome == value.Exception && exhaustion.MatchString(r.Text)
+			return r.Outcome == value.Crash && k.large || r.Outcome == value.Exception && exhaustion().MatchString(r.Text)
 		})
 	})
 }

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"strings"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 )
 
 // Defaults and limits of a request.
@@ -159,11 +159,11 @@ func (c *Client) read(response openai.ChatCompletionResponse, x *cube.Exchange) 
 }
 
 // Some chat templates open the thought themselves, so that a reply has only its end.
-var thought = regexp.MustCompile(`(?s)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)|^(?:.*?\n)??</think>[ \t\r]*(?:\n|$)`)
+var thought = lazy.Regexp(`(?s)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)|^(?:.*?\n)??</think>[ \t\r]*(?:\n|$)`)
 
 // Answer returns a reply without the reasoning before it, or "" if there is nothing else.
 func Answer(reply string) string {
-	if at := thought.FindStringIndex(reply); at != nil {
+	if at := thought().FindStringIndex(reply); at != nil {
 		reply = strings.TrimLeft(reply[at[1]:], "\r\n")
 	}
 	if strings.TrimSpace(reply) == "" {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"srmlab/cube/lazy"
 )
 
 const (
@@ -23,9 +25,9 @@ const (
 )
 
 var (
-	secretName = regexp.MustCompile(`(?i)key|token|secret|sig|auth|pass|code`)
+	secretName = lazy.Regexp(`(?i)key|token|secret|sig|auth|pass|code`)
 	// Local servers take any key, and their manuals suggest these. Hiding them would only damage code.
-	standIn = regexp.MustCompile(`(?i)^(.{0,3}|none|null|empty|dummy|test|ollama|lm-studio)$`)
+	standIn = lazy.Regexp(`(?i)^(.{0,3}|none|null|empty|dummy|test|ollama|lm-studio)$`)
 )
 
 // Endpoint is a server that the user named. There is no default one.
@@ -65,13 +67,13 @@ func secretsOf(base *url.URL, key string) *regexp.Regexp {
 		}
 	}
 	for pair := range strings.SplitSeq(base.RawQuery, "&") {
-		if name, text, _ := strings.Cut(pair, "="); secretName.MatchString(name) || len(pair) >= 2*longSecret {
+		if name, text, _ := strings.Cut(pair, "="); secretName().MatchString(name) || len(pair) >= 2*longSecret {
 			plain, _ := url.QueryUnescape(text) // what does not decode is hidden as it was typed
 			secrets = append(secrets, text, plain)
 		}
 	}
 	var patterns []string
-	for _, secret := range slices.DeleteFunc(secrets, standIn.MatchString) {
+	for _, secret := range slices.DeleteFunc(secrets, standIn().MatchString) {
 		for _, spelled := range []string{secret, url.QueryEscape(secret), url.PathEscape(secret), strings.ReplaceAll(secret, "/", `\/`)} {
 			pattern := regexp.QuoteMeta(strings.ToValidUTF8(spelled, ""))
 			if len(secret) < longSecret && !strings.ContainsFunc(secret, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }) {

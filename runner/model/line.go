@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +18,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 )
 
 const (
@@ -32,7 +32,7 @@ const (
 var (
 	errOversized = errors.New("oversized")
 	// These share the status 429 with a rate limit, but waiting does not end them.
-	outOfQuota = regexp.MustCompile(`insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded`)
+	outOfQuota = lazy.Regexp(`insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded`)
 )
 
 // line carries one attempt to the endpoint and nowhere else: through no proxy, and after no redirect.
@@ -121,7 +121,7 @@ func (l *line) failure(err error) *failure {
 		f.final, f.advice = true, "set the key in SRMLAB_API_KEY, or name its file with --api-key-file"
 	case code == http.StatusNotFound || code == http.StatusMethodNotAllowed:
 		f.final, f.advice = true, "check --model, and --endpoint, which usually ends in /v1"
-	case code == http.StatusPaymentRequired || outOfQuota.MatchString(kind):
+	case code == http.StatusPaymentRequired || outOfQuota().MatchString(kind):
 		f.final, f.advice = true, "the account's quota is used up, and waiting does not help"
 	case code == http.StatusTooManyRequests || code == http.StatusRequestTimeout || code == http.StatusConflict || code >= 500:
 		f.passing, f.wait = true, retryAfter(l.response.Header)

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
+	"srmlab/cube/lazy"
 	"srmlab/runner/generate"
 )
 
@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	placeholder = regexp.MustCompile(`\{\{\s*([A-Za-z_]\w*)\s*\}\}`)
+	placeholder = lazy.Regexp(`\{\{\s*([A-Za-z_]\w*)\s*\}\}`)
 	// A prompt for a system has no placeholder for a solution or a test.
 	placeholders = map[cube.Purpose][]string{
 		cube.ForTests:  {"source", "interface", "name", "language", "framework", "preconditions"},
@@ -34,14 +34,14 @@ var (
 	titles     = map[string]string{"python": "Python", "java": "Java", "javascript": "JavaScript", "go": "Go"}
 	frameworks = map[string]string{"python": "pytest", "java": "JUnit 4", "javascript": "node:test", "go": "table-driven"}
 	// The note of a benchmark's language is for srmlab, and would contradict a request for another.
-	languageNote = regexp.MustCompile(`\n// language: \w+`)
+	languageNote = lazy.Regexp(`\n// language: \w+`)
 )
 
 // CheckTemplate refuses a user's template that has a placeholder with no value, or that says nothing of the abstraction.
 func CheckTemplate(template string, purpose cube.Purpose) error {
 	known, specific := placeholders[purpose], false
 	list := "{{" + strings.Join(known, "}}, {{") + "}}"
-	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+	for _, at := range placeholder().FindAllStringSubmatchIndex(template, -1) {
 		name := template[at[2]:at[3]]
 		if !slices.Contains(known, name) {
 			return fmt.Errorf("line %d: there is no placeholder {{%s}} here; there are %s", 1+strings.Count(template[:at[0]], "\n"), name, list)
@@ -55,8 +55,8 @@ func CheckTemplate(template string, purpose cube.Purpose) error {
 }
 
 func fill(template string, a cube.Abstraction, language string, values map[string]string) string {
-	values["name"], values["language"], values["interface"] = a.Name, titles[language], languageNote.ReplaceAllString(a.LQL, "")
-	return placeholder.ReplaceAllStringFunc(template, func(found string) string { return values[strings.Trim(found, "{} \t\r\n")] })
+	values["name"], values["language"], values["interface"] = a.Name, titles[language], languageNote().ReplaceAllString(a.LQL, "")
+	return placeholder().ReplaceAllStringFunc(template, func(found string) string { return values[strings.Trim(found, "{} \t\r\n")] })
 }
 
 // TestsPrompt asks for tests of a problem's first system. The template may be empty.
@@ -83,6 +83,6 @@ func SystemPrompt(template string, t format.Task, description string) string {
 			description = "\n" + description + "\n"
 		}
 	}
-	given := cmp.Or(strings.Trim(t.Prompt, "\r\n"), languageNote.ReplaceAllString(t.LQL, ""))
+	given := cmp.Or(strings.Trim(t.Prompt, "\r\n"), languageNote().ReplaceAllString(t.LQL, ""))
 	return fill(template, t.Abstraction, t.Language, map[string]string{"prompt": given, "description": description})
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"regexp"
 	"strconv"
 	"sync"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/wire"
 )
 
@@ -69,7 +69,7 @@ type failure struct{ error }
 var errLost = failure{errors.New("the server has lost this run's queue; the cells so far are stored, so run again to carry on")}
 
 // vital matches the subjects without which a run would wait for ever.
-var vital = regexp.MustCompile(`"(srmlab\.|\$O\.|_INBOX\.)`)
+var vital = lazy.Regexp(`"(srmlab\.|\$O\.|_INBOX\.)`)
 
 // Open starts a run's queue.
 func (c *Coordinator) Open(ctx context.Context, languages []string, own wire.Executor) (wire.Queue, error) {
@@ -100,7 +100,7 @@ func (q *queue) connect(c *Coordinator) error {
 			nats.DisconnectErrHandler(func(*nats.Conn, error) { q.Tell("lost %s; trying again", t.address) }),
 			nats.ReconnectHandler(func(*nats.Conn) { q.Tell("connected to %s again", t.address) }),
 			nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-				if errors.Is(err, nats.ErrPermissionViolation) && vital.MatchString(err.Error()) {
+				if errors.Is(err, nats.ErrPermissionViolation) && vital().MatchString(err.Error()) {
 					q.end(failure{t.explain(err)})
 				} else {
 					q.Tell("warning: %v", t.explain(err))

@@ -19,7 +19,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -27,6 +26,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/wire"
 )
 
@@ -78,9 +78,9 @@ func beat(patience time.Duration) time.Duration { return min(time.Second, patien
 
 type runID string
 
-var runPattern = regexp.MustCompile(`^[A-Z2-7]{26}$`)
+var runPattern = lazy.Regexp(`^[A-Z2-7]{26}$`)
 
-func (r runID) valid() bool                { return runPattern.MatchString(string(r)) }
+func (r runID) valid() bool                { return runPattern().MatchString(string(r)) }
 func (r runID) stream() string             { return streamPrefix + string(r) }
 func (r runID) subject(last string) string { return "srmlab.run." + string(r) + "." + last }
 

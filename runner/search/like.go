@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/syntax"
 	"srmlab/runner/internal/code"
@@ -58,8 +58,8 @@ func offered(ctx context.Context, system cube.System) (best sheet.Interface, err
 }
 
 var (
-	identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
-	goPackage  = regexp.MustCompile(`(?m)^package \w+`)
+	identifier = lazy.Regexp(`[\pL_][\pL\pN_]*`)
+	goPackage  = lazy.Regexp(`(?m)^package \w+`)
 )
 
 // exported returns a script or a program as a library, only to be read. A harness can call what neither exports.
@@ -76,7 +76,7 @@ func exported(system cube.System) string {
 	if system.Language == "javascript" {
 		return system.Source + "\n;module.exports = { " + strings.Join(names, ", ") + " };\n"
 	}
-	return goPackage.ReplaceAllString(identifier.ReplaceAllStringFunc(system.Source, func(word string) string {
+	return goPackage().ReplaceAllString(identifier().ReplaceAllStringFunc(system.Source, func(word string) string {
 		if slices.Contains(names, word) {
 			return withFirst(word, unicode.ToUpper)
 		}

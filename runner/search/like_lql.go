@@ -2,16 +2,16 @@ package search
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/code"
 )
 
 var (
-	typeWord   = regexp.MustCompile(`[\w.]+`)
-	sliceType  = regexp.MustCompile(`^((?:\[\])+)(.*)`)
+	typeWord   = lazy.Regexp(`[\w.]+`)
+	sliceType  = lazy.Regexp(`^((?:\[\])+)(.*)`)
 	lqlOfWords = map[string]string{
 		"str": "String", "string": "String", "bytes": "byte[]", "bool": "boolean", "None": "void", "any": "Object", "Any": "Object", "object": "Object",
 		"list": "List", "Sequence": "List", "dict": "Map", "Dict": "Map", "set": "Set", "float64": "double", "int64": "long", "number": "double",
@@ -20,7 +20,7 @@ var (
 
 // typeIn spells a type of any of the languages in LQL, or as any type if it cannot.
 func typeIn(t code.Type) sheet.Type {
-	text := typeWord.ReplaceAllStringFunc(sliceType.ReplaceAllString(string(t), "$2$1"), func(word string) string {
+	text := typeWord().ReplaceAllStringFunc(sliceType().ReplaceAllString(string(t), "$2$1"), func(word string) string {
 		word = word[strings.LastIndex(word, ".")+1:]
 		return cmp.Or(lqlOfWords[word], word)
 	})

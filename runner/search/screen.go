@@ -2,11 +2,11 @@ package search
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 	"srmlab/runner"
@@ -88,13 +88,13 @@ func (w *wave) screen(ctx context.Context) error {
 	return nil
 }
 
-var faultyLine = regexp.MustCompile(`\bline (\d+)`)
+var faultyLine = lazy.Regexp(`\bline (\d+)`)
 
 // mend drops the adapters that use the method with a fault, or all if it is in none, and reports whether any is left.
 // The index knows less than a compiler, as of a method's type arguments or of a class that its library lacks.
 func (b *board) mend(fault string) bool {
 	var blamed *adapt.Binding
-	if found := faultyLine.FindStringSubmatch(fault); found != nil && b.mends < maxMends {
+	if found := faultyLine().FindStringSubmatch(fault); found != nil && b.mends < maxMends {
 		line, _ := strconv.Atoi(found[1])
 		blamed = b.Blames(line)
 	}

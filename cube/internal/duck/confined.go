@@ -131,10 +131,10 @@ func init() {
 	switch {
 	case err == nil:
 		syscall.Exit(0) // os.Exit would wait a second for the race detector
-	case outOfMemory.MatchString(err.Error()):
+	case outOfMemory().MatchString(err.Error()):
 		os.Exit(exitMemory)
 	}
-	fmt.Fprintf(os.Stderr, "%.4000s", refusedFile.ReplaceAllString(err.Error(), "a guest's SQL reads the cube and no file; SHOW TABLES lists what there is"))
+	fmt.Fprintf(os.Stderr, "%.4000s", refusedFile().ReplaceAllString(err.Error(), "a guest's SQL reads the cube and no file; SHOW TABLES lists what there is"))
 	os.Exit(exitRefused)
 }
 

@@ -3,17 +3,18 @@ package duck
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"syscall"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"srmlab/cube/lazy"
 )
 
 var (
-	noSpace     = regexp.MustCompile(`(?i)no space left on device|dis[kc] quota exceeded`)
-	outOfMemory = regexp.MustCompile(`^Out of Memory Error|: (could not|failed to) (allocate|pin) (block|data) of size`)
-	refusedFile = regexp.MustCompile(`(?s)^Permission Error: .*`)
+	noSpace     = lazy.Regexp(`(?i)no space left on device|dis[kc] quota exceeded`)
+	outOfMemory = lazy.Regexp(`^Out of Memory Error|: (could not|failed to) (allocate|pin) (block|data) of size`)
+	refusedFile = lazy.Regexp(`(?s)^Permission Error: .*`)
 )
 
 // Cause returns DuckDB's own error in err, without any caller's words, or nil.
@@ -26,7 +27,7 @@ func Cause(err error) error {
 
 // DiskFull reports whether err comes from a write that found no room.
 func DiskFull(err error) bool {
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || err != nil && noSpace.MatchString(err.Error())
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || err != nil && noSpace().MatchString(err.Error())
 }
 
 // InScratch reports whether err names a file in a Scratch.

@@ -6,8 +6,9 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // Kind says how to read the text of a result's column.
@@ -143,15 +144,15 @@ func (tx *Tx) plan(statement string, q Query) {
 }
 
 var (
-	nestedType = regexp.MustCompile(`^(JSON|VARIANT)$|^(STRUCT|MAP)\b|\]$`)
-	exactType  = regexp.MustCompile(`^(U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BIGNUM|DECIMAL\(.*)$`)
+	nestedType = lazy.Regexp(`^(JSON|VARIANT)$|^(STRUCT|MAP)\b|\]$`)
+	exactType  = lazy.Regexp(`^(U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BIGNUM|DECIMAL\(.*)$`)
 )
 
 func kindOf(name string) Kind {
 	switch {
-	case nestedType.MatchString(name):
+	case nestedType().MatchString(name):
 		return JSON
-	case exactType.MatchString(name):
+	case exactType().MatchString(name):
 		return Exact
 	case name == "FLOAT" || name == "DOUBLE":
 		return Float
@@ -161,15 +162,15 @@ func kindOf(name string) Kind {
 	return Text
 }
 
-var quotedLine = regexp.MustCompile(`\nLINE (\d+): (.*)\n( *\^)`)
+var quotedLine = lazy.Regexp(`\nLINE (\d+): (.*)\n( *\^)`)
 
 // renumbered makes an error about a subquery count the lines of the user's text.
 func renumbered(err error) error {
 	if Cause(err) == nil {
 		return err
 	}
-	return errors.New(quotedLine.ReplaceAllStringFunc(err.Error(), func(quote string) string {
-		parts := quotedLine.FindStringSubmatch(quote)
+	return errors.New(quotedLine().ReplaceAllStringFunc(err.Error(), func(quote string) string {
+		parts := quotedLine().FindStringSubmatch(quote)
 		var line int
 		if _, _ = fmt.Sscan(parts[1], &line); line < 2 {
 			return ""

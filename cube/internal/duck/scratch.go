@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"syscall"
 	"time"
+
+	"srmlab/cube/lazy"
 )
 
 // Scratch is a private folder that lasts no longer than its process needs it.
@@ -19,9 +21,9 @@ type Scratch struct {
 const scratchPrefix = ".srmlab-scratch-"
 
 var (
-	scratchName = regexp.MustCompile(`^` + regexp.QuoteMeta(scratchPrefix) + `\d+$`)
+	scratchName = lazy.Regexp(`^` + regexp.QuoteMeta(scratchPrefix) + `\d+$`)
 	// draftName is that of an export until it is whole. It has no lock, so only its age tells.
-	draftName = regexp.MustCompile(`^\.srmlab-[A-Z2-7]{8}$`)
+	draftName = lazy.Regexp(`^\.srmlab-[A-Z2-7]{8}$`)
 )
 
 const draftLife = 24 * time.Hour
@@ -62,8 +64,8 @@ func (s *Scratch) Remove() {
 func Sweep(folder string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		scratch := entry.IsDir() && scratchName.MatchString(entry.Name())
-		if !scratch && !draftName.MatchString(entry.Name()) {
+		scratch := entry.IsDir() && scratchName().MatchString(entry.Name())
+		if !scratch && !draftName().MatchString(entry.Name()) {
 			continue
 		}
 		info, err := entry.Info()

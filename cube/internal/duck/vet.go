@@ -3,9 +3,10 @@ package duck
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"srmlab/cube/lazy"
 )
 
 // DuckDB's own parser decides every question here, since a second lexer could
@@ -18,10 +19,10 @@ const stumble = ",,"
 
 var (
 	// mayEnd matches a semicolon that may have nothing but comments after it.
-	mayEnd    = regexp.MustCompile(`^;\s*($|;|--|/\*)`)
-	explained = regexp.MustCompile(`(?is)^(?:\s|--[^\n]*\n|/\*.*?\*/)*(EXPLAIN\b\s*(?:ANALY[SZ]E\b|\(\s*(?:ANALY[SZ]E|FORMAT)\b[\w\s,]*\))?)`)
+	mayEnd    = lazy.Regexp(`^;\s*($|;|--|/\*)`)
+	explained = lazy.Regexp(`(?is)^(?:\s|--[^\n]*\n|/\*.*?\*/)*(EXPLAIN\b\s*(?:ANALY[SZ]E\b|\(\s*(?:ANALY[SZ]E|FORMAT)\b[\w\s,]*\))?)`)
 	// acting matches calls of the table functions that write files, change settings or run further SQL.
-	acting = regexp.MustCompile(`(?i)"?\b((?:en|dis)able_(?:logging|profiling|peg_parser)|(?:force_)?checkpoint|truncate_duckdb_logs|query|json_execute_serialized_sql)"?\s*(\(|--|/\*)`)
+	acting = lazy.Regexp(`(?i)"?\b((?:en|dis)able_(?:logging|profiling|peg_parser)|(?:force_)?checkpoint|truncate_duckdb_logs|query|json_execute_serialized_sql)"?\s*(\(|--|/\*)`)
 )
 
 // vet returns the one query in text, without its semicolon, and any EXPLAIN before it.
@@ -38,13 +39,13 @@ func (tx *Tx) vet(text string) (explain, query string) {
 	if !single {
 		tx.Fail(errors.New("this is more than one statement; run one query at a time"))
 	}
-	if found := explained.FindStringSubmatch(query); found != nil {
+	if found := explained().FindStringSubmatch(query); found != nil {
 		explain, query = found[1]+" ", query[len(found[0]):]
 	}
 	if !tx.parses(subquery(query)) {
 		tx.Fail(errors.New("SQL here only reads: use SELECT, FROM, WITH, PIVOT, DESCRIBE, SUMMARIZE, SHOW or EXPLAIN"))
 	}
-	for _, at := range acting.FindAllStringSubmatchIndex(query, -1) {
+	for _, at := range acting().FindAllStringSubmatchIndex(query, -1) {
 		if !tx.parses(query[:at[0]] + stumble + query[at[4]:]) {
 			tx.Fail(errors.New("SQL here only reads, and cannot call " + query[at[2]:at[3]]))
 		}
@@ -56,7 +57,7 @@ func (tx *Tx) vet(text string) (explain, query string) {
 func (tx *Tx) first(text string) (string, bool) {
 	single := func(text string) bool { return tx.parses(strings.ReplaceAll(text, ";", stumble)) }
 	for at := 0; at < len(text) && tx.err == nil; at++ {
-		if text[at] == ';' && mayEnd.MatchString(text[at:]) && tx.isBlank(text[at:]) && single(text[:at]) {
+		if text[at] == ';' && mayEnd().MatchString(text[at:]) && tx.isBlank(text[at:]) && single(text[:at]) {
 			return text[:at], true
 		}
 	}

@@ -2,9 +2,9 @@ package adapt
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/code"
 )
@@ -79,8 +79,8 @@ func constants(texts ...string) (all []fit) {
 
 // Where a parameter has no type, only its name can say that it takes a number.
 var (
-	capacityName = regexp.MustCompile(`(?i)capacity|size|limit|max`)
-	indexName    = regexp.MustCompile(`(?i)^(i|idx|index|pos|position)$`)
+	capacityName = lazy.Regexp(`(?i)capacity|size|limit|max`)
+	indexName    = lazy.Regexp(`(?i)^(i|idx|index|pos|position)$`)
 )
 
 // spareNumber is a capacity, or else an index.

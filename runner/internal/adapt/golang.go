@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/code"
 )
@@ -21,7 +22,7 @@ type golang struct {
 	self, target string
 }
 
-var goImportPath = regexp.MustCompile(`^[\w.~+-]+(/[\w.~+-]+)*$`)
+var goImportPath = lazy.Regexp(`^[\w.~+-]+(/[\w.~+-]+)*$`)
 
 // goHelpers are added to an adapter that uses them. The underscores keep the harness from taking one for an operation.
 var goHelpers = []string{
@@ -35,7 +36,7 @@ var goHelpers = []string{
 }
 
 func newGolang(unit code.Unit, want *Want) dialect {
-	if !goImportPath.MatchString(unit.Package) || unit.Kind != code.Module && !isGoExported(unit.Local) {
+	if !goImportPath().MatchString(unit.Package) || unit.Kind != code.Module && !isGoExported(unit.Local) {
 		return nil
 	}
 	g := golang{unit: unit, want: want, self: unit.Name()}
@@ -46,7 +47,7 @@ func newGolang(unit code.Unit, want *Want) dialect {
 		}
 	}
 	arguments, own := strings.CutPrefix(g.self, unit.Name())
-	if !own || arguments != "" && !goPlain.MatchString(arguments) {
+	if !own || arguments != "" && !goPlain().MatchString(arguments) {
 		return nil
 	}
 	if g.target = "adapted." + unit.Local + arguments; unit.Kind == code.Class {
@@ -91,7 +92,7 @@ func (g golang) usable(m code.Member) bool {
 	}
 	// A type has its package's factories among its own members.
 	reachable := m.Depth > 0 && !m.Static || m.Owner == "" || string(m.Owner) == g.unit.Name()
-	return reachable && isGoExported(m.Name) && !slices.ContainsFunc(m.TypeArguments, func(t code.Type) bool { return !goPlain.MatchString(string(t)) })
+	return reachable && isGoExported(m.Name) && !slices.ContainsFunc(m.TypeArguments, func(t code.Type) bool { return !goPlain().MatchString(string(t)) })
 }
 
 func (golang) gathered(p code.Parameter) (code.Type, string) { return spread + p.Type, hole }

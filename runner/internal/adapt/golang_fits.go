@@ -3,17 +3,17 @@ package adapt
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/code"
 )
 
 var (
 	// goPlain matches types, and lists of them, that are made only of what the language itself declares.
-	goPlain = regexp.MustCompile(`^(\b(any|bool|string|byte|rune|u?int(8|16|32|64)?|float(32|64)|map)\b|struct\{\}|[\[\], ])+$`)
-	goArray = regexp.MustCompile(`^\[[\w. ]+\](byte|uint8)$`)
+	goPlain = lazy.Regexp(`^(\b(any|bool|string|byte|rune|u?int(8|16|32|64)?|float(32|64)|map)\b|struct\{\}|[\[\], ])+$`)
+	goArray = lazy.Regexp(`^\[[\w. ]+\](byte|uint8)$`)
 
 	goIntegers = strings.Fields("int int64 uint64 uint int32 rune uint32 int16 uint16 int8 uint8 byte")
 	goFloats   = []string{"float64", "float32"}
@@ -95,7 +95,7 @@ func goConvert(from, to string) (fit, bool) {
 		return fit{distance: widened}, true
 	case as.code != "":
 		return as, true
-	case !goPlain.MatchString(to):
+	case !goPlain().MatchString(to):
 	case from == "any":
 		return fit{distance: narrowed, code: goAsserted(hole, to), far: true}, true
 	case integer && (slices.Contains(goIntegers[:2], to) || to == "float64"), from == "float32" && to == "float64":
@@ -103,12 +103,12 @@ func goConvert(from, to string) (fit, bool) {
 	case integer && slices.Contains(goIntegers, to), (integer || from == "float64") && slices.Contains(goFloats, to):
 		as.code = to + "(§)"
 		return as, true
-	case goArray.MatchString(from) && to == "[]byte":
+	case goArray().MatchString(from) && to == "[]byte":
 		as.code = `fmt.Appendf([]byte{}, "%s", §)` // an array that a call returns cannot be sliced
 		return as, true
-	case goArray.MatchString(from) && to == "string": // a digest, most likely
+	case goArray().MatchString(from) && to == "string": // a digest, most likely
 		return fit{distance: converted, code: `fmt.Sprintf("%x", §)`, shown: "§ as hex"}, true
-	case fromSlice && toSlice && goPlain.MatchString(from):
+	case fromSlice && toSlice && goPlain().MatchString(from):
 		item, fits := goConvert(fromElement, toElement)
 		as.code, as.far = fmt.Sprintf("_each(§, func(item %s) %s { return %s })", fromElement, toElement, item.apply("item")), item.far
 		return as, fits

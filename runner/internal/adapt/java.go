@@ -2,10 +2,10 @@ package adapt
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/code"
 )
@@ -21,15 +21,15 @@ type java struct {
 }
 
 var (
-	javaName     = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)*(\[\])*$`)
-	javaLang     = regexp.MustCompile(`\bjava\.lang\.([A-Z])`)
+	javaName     = lazy.Regexp(`^[\pL_$][\pL\pN_$]*(\.[\pL_$][\pL\pN_$]*)*(\[\])*$`)
+	javaLang     = lazy.Regexp(`\bjava\.lang\.([A-Z])`)
 	javaKeywords = strings.Fields(`abstract assert boolean break byte case catch char class const continue default do double else enum
 		extends false final finally float for goto if implements import instanceof int interface long native new null package private
 		protected public return short static strictfp super switch synchronized this throw throws transient true try void volatile while _`)
 )
 
 func newJava(world World, unit code.Unit, want *Want) dialect {
-	if !javaName.MatchString(unit.Name()) {
+	if !javaName().MatchString(unit.Name()) {
 		return nil
 	}
 	return java{world, unit, want, code.Type(unit.Name()), want.Name + "Adapter"}
@@ -40,7 +40,7 @@ func (j java) usable(m code.Member) bool {
 	for _, p := range m.Parameters {
 		names = append(names, string(p.Type))
 	}
-	return !slices.Contains(javaKeywords, m.Name) && !slices.ContainsFunc(names, func(name string) bool { return name != "" && !javaName.MatchString(name) })
+	return !slices.Contains(javaKeywords, m.Name) && !slices.ContainsFunc(names, func(name string) bool { return name != "" && !javaName().MatchString(name) })
 }
 
 func (j java) gathered(p code.Parameter) (code.Type, string) {
@@ -80,7 +80,7 @@ func (j java) frame(makers, _ []*Binding) (head, foot string) {
 	if makers != nil && j.want.returnsSelf() {
 		head += fmt.Sprintf("\n\n    private %s(%s made, Void around) {\n        target = made;\n    }", j.class, j.self)
 	}
-	return javaLang.ReplaceAllString(head, "$1"), "}"
+	return javaLang().ReplaceAllString(head, "$1"), "}"
 }
 
 func (j java) parameters(op sheet.Operation) string {
@@ -115,5 +115,5 @@ func (j java) method(name string, op sheet.Operation, b *Binding) string {
 	} else if slices.Contains(javaKeywords, name) {
 		name += "_" // which the harness overlooks
 	}
-	return javaLang.ReplaceAllString(fmt.Sprintf("    public %s %s(%s)%s {\n        %s\n    }", declared, name, j.parameters(op), throws, body), "$1")
+	return javaLang().ReplaceAllString(fmt.Sprintf("    public %s %s(%s)%s {\n        %s\n    }", declared, name, j.parameters(op), throws, body), "$1")
 }

@@ -84,7 +84,7 @@ func (j java) erased(s shape) code.Type {
 	case otherKind:
 		for _, prefix := range []string{"", "java.lang.", "java.util.", "java.math.", "java.time.", "java.io."} {
 			name := code.Type(prefix + s.name)
-			if unit, found := j.world.Lookup(j.unit, name); found && unit.Public && javaName.MatchString(string(name)) || javaParents[name] != nil {
+			if unit, found := j.world.Lookup(j.unit, name); found && unit.Public && javaName().MatchString(string(name)) || javaParents[name] != nil {
 				return name
 			}
 		}

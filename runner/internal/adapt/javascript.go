@@ -2,10 +2,10 @@ package adapt
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/code"
 )
@@ -20,11 +20,11 @@ type javascript struct {
 const spread = "..."
 
 var (
-	jsPath = regexp.MustCompile(`^(\.[\pL_$][\pL\pN_$]*)*$`)
+	jsPath = lazy.Regexp(`^(\.[\pL_$][\pL\pN_$]*)*$`)
 )
 
 func newJavaScript(unit code.Unit, want *Want) dialect {
-	if !jsPath.MatchString(unit.Export) || strings.ContainsFunc(unit.Name(), func(r rune) bool { return !unicode.IsPrint(r) }) {
+	if !jsPath().MatchString(unit.Export) || strings.ContainsFunc(unit.Name(), func(r rune) bool { return !unicode.IsPrint(r) }) {
 		return nil
 	}
 	return javascript{unit, want}
@@ -33,7 +33,7 @@ func newJavaScript(unit code.Unit, want *Want) dialect {
 func (j javascript) usable(m code.Member) bool {
 	// A factory that another file holds would have to be required too.
 	reachable := m.Depth > 0 || m.Owner == "" || string(m.Owner) == j.unit.Name()
-	return m.Kind == code.Constructor || reachable && jsPath.MatchString(m.Export+"."+m.Name)
+	return m.Kind == code.Constructor || reachable && jsPath().MatchString(m.Export+"."+m.Name)
 }
 
 // documented returns the family of a JSDoc type, which is anyKind unless it is one plain type. Every number is a double.
@@ -88,7 +88,7 @@ func (j javascript) spare(p code.Parameter, _ shape, making bool) []fit {
 		return constants("false", "true")
 	case t == doubleKind:
 		return spareNumber(making)
-	case capacityName.MatchString(p.Name):
+	case capacityName().MatchString(p.Name):
 		return constants("undefined", "64")
 	}
 	return constants("undefined") // many parameters are optional without saying so

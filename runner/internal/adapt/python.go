@@ -2,10 +2,10 @@ package adapt
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/code"
 )
@@ -17,11 +17,11 @@ type python struct {
 }
 
 var (
-	pythonName     = regexp.MustCompile(`^[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*$`)
+	pythonName     = lazy.Regexp(`^[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*$`)
 	pythonKeywords = strings.Fields(`False None True and as assert async await break class continue def del elif else except finally for
 		from global if import in is lambda nonlocal not or pass raise return try while with yield`)
 	// pythonProtocols are the special methods that are operations. The others serve the language.
-	pythonProtocols = regexp.MustCompile(`^__(len|contains|(get|set|del)item|call|iter|next|str|bool|int|float|abs|neg|add|sub|mul|truediv|pow|and|or|eq|lt)__$`)
+	pythonProtocols = lazy.Regexp(`^__(len|contains|(get|set|del)item|call|iter|next|str|bool|int|float|abs|neg|add|sub|mul|truediv|pow|and|or|eq|lt)__$`)
 )
 
 func newPython(unit code.Unit, want *Want) dialect {
@@ -32,7 +32,7 @@ func newPython(unit code.Unit, want *Want) dialect {
 }
 
 func isPythonName(name string) bool {
-	return pythonName.MatchString(name) && !slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return slices.Contains(pythonKeywords, part) })
+	return pythonName().MatchString(name) && !slices.ContainsFunc(strings.Split(name, "."), func(part string) bool { return slices.Contains(pythonKeywords, part) })
 }
 
 func (p python) usable(m code.Member) bool {
@@ -41,7 +41,7 @@ func (p python) usable(m code.Member) bool {
 	}
 	// A factory that another module holds would need an import of its own.
 	reachable := m.Depth > 0 || m.Owner == "" || string(m.Owner) == p.unit.Name() || string(m.Owner) == p.unit.Package
-	return reachable && isPythonName(m.Name) && (!strings.HasPrefix(m.Name, "__") || pythonProtocols.MatchString(m.Name))
+	return reachable && isPythonName(m.Name) && (!strings.HasPrefix(m.Name, "__") || pythonProtocols().MatchString(m.Name))
 }
 
 // annotated returns the family of an annotation, which is anyKind unless it is one plain type.
@@ -77,7 +77,7 @@ func (p python) spare(parameter code.Parameter, _ shape, making bool) []fit {
 	case intKind:
 		return spareNumber(making)
 	case anyKind:
-		if making && capacityName.MatchString(parameter.Name) || !making && indexName.MatchString(parameter.Name) {
+		if making && capacityName().MatchString(parameter.Name) || !making && indexName().MatchString(parameter.Name) {
 			return spareNumber(making)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 )
@@ -26,12 +27,12 @@ type Want struct {
 	stateless bool
 }
 
-var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+var identifier = lazy.Regexp(`^[\pL_][\pL\pN_]*$`)
 
 // Wanted works out what adapters must offer. The types of an operation that the interface lacks are those of its first call's literals.
 func Wanted(in sheet.Interface, sheets []sheet.Sheet) (*Want, error) {
 	w := &Want{Name: "Subject", stateless: true}
-	if identifier.MatchString(in.Name) {
+	if identifier().MatchString(in.Name) {
 		w.Name = in.Name
 	}
 	var constructors []sheet.Operation
@@ -50,7 +51,7 @@ func Wanted(in sheet.Interface, sheets []sheet.Sheet) (*Want, error) {
 	}
 	w.stateless = w.stateless && !w.createsWithArguments()
 	for i, op := range w.Operations {
-		if !identifier.MatchString(op.Name) {
+		if !identifier().MatchString(op.Name) {
 			return nil, fmt.Errorf("no adapter can have an operation named %q; use letters, digits and underscores", op.Name)
 		}
 		w.called = append(w.called, slices.ContainsFunc(w.Calls, func(calls []int) bool { return slices.Contains(calls, i) }))

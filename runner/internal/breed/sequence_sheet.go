@@ -1,10 +1,10 @@
 package breed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 )
@@ -72,11 +72,11 @@ func (s sequence) cell(o operand, places map[int]int) sheet.Cell {
 	return readCell("(" + o.Cast + ") " + cell.Text)
 }
 
-var addressPattern = regexp.MustCompile(`\b[A-Z]\d+\b`)
+var addressPattern = lazy.Regexp(`\b[A-Z]\d+\b`)
 
 // isSelfContained reports whether a cell is code that can move to another row or sheet.
 func isSelfContained(cell sheet.Cell) bool {
-	return (cell.Kind == sheet.Java || cell.Kind == sheet.Expression) && !addressPattern.MatchString(cell.Text)
+	return (cell.Kind == sheet.Java || cell.Kind == sheet.Expression) && !addressPattern().MatchString(cell.Text)
 }
 
 func (b *sequencer) Adopt(rows sheet.Sheet) Test {

@@ -6,16 +6,16 @@ import (
 	"encoding/hex"
 	"hash"
 	"hash/fnv"
-	"regexp"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/classes/classfile"
 )
 
 // mostParts bounds the arguments of a bootstrap method that count.
 const mostParts = 256
 
-var qualifiedName = regexp.MustCompile(`^(?:[a-z][a-z0-9_]*[./]){2,}([A-Z][\w$]*)$`)
+var qualifiedName = lazy.Regexp(`^(?:[a-z][a-z0-9_]*[./]){2,}([A-Z][\w$]*)$`)
 
 // normal spells out a class and those declared in it without their layout, their debugging tables and their packages.
 // If it is loose, it also leaves out literals, and numbers the names that they declare. The names of what they use
@@ -135,7 +135,7 @@ func unshaded(text, holder string) string {
 	if strings.HasPrefix(text, "java") || !strings.ContainsAny(text, "./") {
 		return text
 	}
-	if match := qualifiedName.FindStringSubmatch(text); match != nil {
+	if match := qualifiedName().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
 	if folder, _ := split(holder); strings.Contains(folder, "/") && len(text) >= len(folder) {

@@ -3,17 +3,17 @@ package classes
 import (
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/classes/maven"
 )
 
 var (
-	versioned = regexp.MustCompile(`^(.+?)-(\d+(?:[.-].*)?)$`)
+	versioned = lazy.Regexp(`^(.+?)-(\d+(?:[.-].*)?)$`)
 	// A clause of an OSGi header ends at a comma that is not quoted.
-	osgiClause = regexp.MustCompile(`(?:"[^"]*"|[^,"])+`)
+	osgiClause = lazy.Regexp(`(?:"[^"]*"|[^,"])+`)
 )
 
 // cover is what a jar says of itself.
@@ -60,7 +60,7 @@ func (f *finder) cover(path string) *cover {
 // nameOf splits the name of a jar's file.
 func nameOf(path string) (name, version string) {
 	name = strings.TrimSuffix(filepath.Base(path), ".jar")
-	if match := versioned.FindStringSubmatch(name); match != nil {
+	if match := versioned().FindStringSubmatch(name); match != nil {
 		return match[1], match[2]
 	}
 	return name, ""
@@ -87,7 +87,7 @@ func (c *cover) classPath() (jars, missing []string) {
 
 // packages returns those that an OSGi header lists, but for the optional ones.
 func (c *cover) packages(header string) (names []string) {
-	for _, clause := range osgiClause.FindAllString(c.manifest[header], -1) {
+	for _, clause := range osgiClause().FindAllString(c.manifest[header], -1) {
 		if name, rest, _ := strings.Cut(clause, ";"); !strings.Contains(strings.ReplaceAll(rest, `"`, ""), "resolution:=optional") {
 			names = append(names, strings.TrimSpace(name))
 		}

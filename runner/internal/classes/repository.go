@@ -4,16 +4,16 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/classes/maven"
 )
 
 var (
 	errAbsent = errors.New("it is not there")
 	// A snapshot that was downloaded has its time and number in place of SNAPSHOT.
-	snapshotTime = regexp.MustCompile(`-\d{8}\.\d{6}-\d+`)
+	snapshotTime = lazy.Regexp(`-\d{8}\.\d{6}-\d+`)
 )
 
 // repository is the root of folders that are laid out by group, artifact and version.
@@ -45,7 +45,7 @@ func (f *finder) repositoryOf(jar string) (repository, maven.Coordinates, bool) 
 
 func plain(name string, c maven.Coordinates) string {
 	if strings.HasSuffix(c.Version, "-SNAPSHOT") {
-		return snapshotTime.ReplaceAllString(name, "-SNAPSHOT")
+		return snapshotTime().ReplaceAllString(name, "-SNAPSHOT")
 	}
 	return name
 }

@@ -10,11 +10,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/sandbox"
 )
 
@@ -30,11 +30,11 @@ const (
 )
 
 var (
-	goKeyPattern = regexp.MustCompile(`\bs[0-9a-f]{24}\b`)
-	goPackageKey = regexp.MustCompile(`\bp[0-9a-f]{24}\b`)
-	goPosition   = regexp.MustCompile(`^(?:\S*/)?(([^/\s]+\.go):\d+(?::\d+)?: (.*))`)
+	goKeyPattern = lazy.Regexp(`\bs[0-9a-f]{24}\b`)
+	goPackageKey = lazy.Regexp(`\bp[0-9a-f]{24}\b`)
+	goPosition   = lazy.Regexp(`^(?:\S*/)?(([^/\s]+\.go):\d+(?::\d+)?: (.*))`)
 	// goMachineFault matches what is no fault of a source.
-	goMachineFault = regexp.MustCompile(`no space left|quota exceeded|temporarily unavailable|failed to create new OS thread|permission denied|signal: killed`)
+	goMachineFault = lazy.Regexp(`no space left|quota exceeded|temporarily unavailable|failed to create new OS thread|permission denied|signal: killed`)
 )
 
 // goBuild is one batch as a Go module: the harness, a package for each system,
@@ -153,19 +153,19 @@ func blameGo(output string, systems []*goSystem) error {
 	var inPackage string
 	progress := false
 	for line := range strings.SplitSeq(output, "\n") {
-		at, named := goPosition.FindStringSubmatch(line), byKey[goKeyPattern.FindString(line)]
+		at, named := goPosition().FindStringSubmatch(line), byKey[goKeyPattern().FindString(line)]
 		s := heading
 		if s == nil {
 			s = named
 		}
 		switch {
 		case strings.HasPrefix(line, "# "):
-			heading, inPackage = named, goPackageKey.FindString(line)
+			heading, inPackage = named, goPackageKey().FindString(line)
 		case heading != nil && strings.HasPrefix(line, "\t"): // it continues the last error
-		case at == nil && goMachineFault.MatchString(line):
+		case at == nil && goMachineFault().MatchString(line):
 			return errors.New(line)
 		case s == nil && line != "":
-			key := cmp.Or(inPackage, goPackageKey.FindString(line))
+			key := cmp.Or(inPackage, goPackageKey().FindString(line))
 			for _, s := range byKey {
 				if p := s.packages[key]; p != nil {
 					progress = s.blame("", strings.ReplaceAll(strings.TrimSpace(line), key, p.path), "") || progress

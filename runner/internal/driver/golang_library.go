@@ -12,16 +12,17 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // goUnnamedModule starts the import path of a package that no go.mod lies above.
 const goUnnamedModule = "library"
 
-var goModuleLine = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
+var goModuleLine = lazy.Regexp(`(?m)^\s*module\s+"?([^\s"]+)`)
 
 // goShelf is the libraries that some systems require. A package that they need is copied into the
 // batch under a name of its own, so that another system can have another version of it.
@@ -54,7 +55,7 @@ func newGoShelf(toolchain goToolchain, libraries []string) *goShelf {
 			}
 			paths[at] = path.Join(paths[path.Dir(at)], entry.Name())
 			module, _ := os.ReadFile(filepath.Join(root, at, "go.mod"))
-			if m := goModuleLine.FindSubmatch(module); m != nil {
+			if m := goModuleLine().FindSubmatch(module); m != nil {
 				paths[at] = string(m[1])
 			} else if at == "." {
 				paths[at] = goUnnamedModule
@@ -181,10 +182,10 @@ func goCompany(packages map[string]*goPackage) string {
 	return fmt.Sprintf("with%.8x", sha256.Sum256([]byte(strings.Join(loud, ""))))
 }
 
-var goLibraryPath = regexp.MustCompile(`^[a-z0-9]+(/[a-z0-9]+)*$`)
+var goLibraryPath = lazy.Regexp(`^[a-z0-9]+(/[a-z0-9]+)*$`)
 
 func (g goToolchain) isStandard(importPath string) bool {
 	entries, _ := os.ReadDir(filepath.Join(g.Root, "src", filepath.Clean("/"+importPath)))
 	isPackage := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasSuffix(e.Name(), ".go") })
-	return isPackage && goLibraryPath.MatchString(importPath) && !strings.HasPrefix(importPath, "cmd/") && !strings.Contains(importPath, "internal")
+	return isPackage && goLibraryPath().MatchString(importPath) && !strings.HasPrefix(importPath, "cmd/") && !strings.Contains(importPath, "internal")
 }

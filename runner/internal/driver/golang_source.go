@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 const goSourceFile = "subject.go"
@@ -77,10 +79,10 @@ func firstGoError(err error) string {
 	return err.Error()
 }
 
-var goSourcePosition = regexp.MustCompile(`^` + regexp.QuoteMeta(goSourceFile) + `:(\d+)(?::\d+)?: `)
+var goSourcePosition = lazy.Regexp(`^` + regexp.QuoteMeta(goSourceFile) + `:(\d+)(?::\d+)?: `)
 
 // byLine words an error as Java's are. The file's name is the batch's own, since systems with one source share their cells.
-func byLine(text string) string { return goSourcePosition.ReplaceAllString(text, "line $1: ") }
+func byLine(text string) string { return goSourcePosition().ReplaceAllString(text, "line $1: ") }
 
 func (s *goSystem) register(file, imports, statements string) {
 	const layout = "package subject\nimport srmlab_harness \"batch/harness\"\n%s\nfunc init() {\nif srmlab_harness.Chosen(%q) {\n%s}\n}\n"

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"srmlab/cube/lazy"
 )
 
 const (
@@ -90,7 +91,7 @@ func (d diet) list(folder fs.FS, without string) (files []file, err error) {
 	return files, err
 }
 
-var javaPackage = regexp.MustCompile(`^\x{FEFF}?(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*package\s+([\pL\pN_$]+(?:\s*\.\s*[\pL\pN_$]+)*)\s*;`)
+var javaPackage = lazy.Regexp(`^\x{FEFF}?(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*package\s+([\pL\pN_$]+(?:\s*\.\s*[\pL\pN_$]+)*)\s*;`)
 
 // place returns a file's path in the library, or "" if it has none. Java's files are found by their
 // package, so a source moves there, and a class file that lies elsewhere is some build's output.
@@ -98,7 +99,7 @@ func place(at string, content []byte) string {
 	switch path.Ext(at) {
 	case ".java":
 		home := ""
-		if m := javaPackage.FindSubmatch(content); m != nil {
+		if m := javaPackage().FindSubmatch(content); m != nil {
 			home = strings.ReplaceAll(strings.Join(strings.Fields(string(m[1])), ""), ".", "/")
 		}
 		return path.Join(home, path.Base(at))

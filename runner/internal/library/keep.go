@@ -29,7 +29,7 @@ func Keep(language, path string) (Ref, error) {
 	if err != nil {
 		return Ref{}, err
 	}
-	r := Ref{Name: fmt.Sprintf("%.100s", notInName.ReplaceAllString(nameOf(path), "-"))}
+	r := Ref{Name: fmt.Sprintf("%.100s", notInName().ReplaceAllString(nameOf(path), "-"))}
 	if r.Digest, err = keep(language, path); err != nil {
 		return Ref{}, fmt.Errorf("%s cannot be kept as a library: %w", path, err)
 	}

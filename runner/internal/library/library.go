@@ -8,9 +8,10 @@ package library
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // Ref names a library.
@@ -20,9 +21,9 @@ type Ref struct{ Name, Digest string }
 var ErrMissing = errors.New("searching again restores it")
 
 var (
-	requirement = regexp.MustCompile(`^[ \t]*requires +([\w.+@-]{1,100}) +sha256:([0-9a-f]{64})\s*$`)
-	notInName   = regexp.MustCompile(`[^\w.+@-]`)
-	digestText  = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	requirement = lazy.Regexp(`^[ \t]*requires +([\w.+@-]{1,100}) +sha256:([0-9a-f]{64})\s*$`)
+	notInName   = lazy.Regexp(`[^\w.+@-]`)
+	digestText  = lazy.Regexp(`^[0-9a-f]{64}$`)
 )
 
 func commentMark(language string) string {
@@ -50,7 +51,7 @@ func Required(language, source string) (refs []Ref) {
 			return refs
 		}
 		comment, source, _ = strings.Cut(comment, "\n")
-		m := requirement.FindStringSubmatch(comment)
+		m := requirement().FindStringSubmatch(comment)
 		if m != nil && !slices.ContainsFunc(refs, func(r Ref) bool { return r.Digest == m[2] }) {
 			refs = append(refs, Ref{m[1], m[2]})
 		}

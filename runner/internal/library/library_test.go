@@ -159,7 +159,7 @@ func FuzzRequired(f *testing.F) {
 	f.Add("/**/ // requires a sha256:" + strings.Repeat("a", 64))
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, r := range Required("java", source) {
-			if again := Required("python", r.Line("python")); len(again) != 1 || again[0] != r || !digestText.MatchString(r.Digest) {
+			if again := Required("python", r.Line("python")); len(again) != 1 || again[0] != r || !digestText().MatchString(r.Digest) {
 				t.Errorf("%v reads back as %v", r, again)
 			}
 		}

@@ -32,7 +32,7 @@ func (r Ref) Archive() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(store, r.Digest+".zip")
-	if _, err := os.Stat(path); err != nil || !digestText.MatchString(r.Digest) {
+	if _, err := os.Stat(path); err != nil || !digestText().MatchString(r.Digest) {
 		return "", r.missing()
 	}
 	return path, nil

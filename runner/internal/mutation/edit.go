@@ -1,10 +1,11 @@
 package mutation
 
 import (
-	"regexp"
 	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"srmlab/cube/lazy"
 )
 
 // mutator collects the mutations of one source.
@@ -139,7 +140,7 @@ func (m *mutator) trim(e edit) edit {
 	return edit{e.start + head, e.end - tail, strings.Clone(e.text[head : len(e.text)-tail])}
 }
 
-var lineBreak = regexp.MustCompile(`[ \t]*[\r\n]\s*`)
+var lineBreak = lazy.Regexp(`[ \t]*[\r\n]\s*`)
 
 // describe shows an edit within its expression, before and after.
 func (m *mutator) describe(n *node, e edit) string {
@@ -169,7 +170,7 @@ func (m *mutator) describe(n *node, e edit) string {
 		}
 		whole := strings.TrimSpace(before + middle + after)
 		if strings.ContainsAny(whole, "\r\n") {
-			whole = lineBreak.ReplaceAllString(whole, " ⏎ ")
+			whole = lineBreak().ReplaceAllString(whole, " ⏎ ")
 		}
 		if whole == "" {
 			return "(nothing)"

@@ -1,6 +1,9 @@
 package mutation
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 type set map[string]bool
 
@@ -86,89 +89,91 @@ func kinds(lists map[kind]string) map[string]kind {
 	return all
 }
 
-var languages = map[string]*language{
-	"python": {
-		name: "python", yes: "True", no: "False", null: "None", not: "not ", nothing: "pass",
-		binding: levels("or, and, not, < <= > >= == != in not~in is is~not, |, ^, &, << >>, + -, * / // % @"),
-		classes: groups("+ - * / // % **, < <= > >= == !=, in not~in, is is~not, & | ^ << >>, and or"),
-		siblings: groups(`min max, any all, upper lower swapcase, isupper islower, floor ceil round, int round float, startswith endswith,
+var languages = sync.OnceValue(func() map[string]*language {
+	return map[string]*language{
+		"python": {
+			name: "python", yes: "True", no: "False", null: "None", not: "not ", nothing: "pass",
+			binding: levels("or, and, not, < <= > >= == != in not~in is is~not, |, ^, &, << >>, + -, * / // % @"),
+			classes: groups("+ - * / // % **, < <= > >= == !=, in not~in, is is~not, & | ^ << >>, and or"),
+			siblings: groups(`min max, any all, upper lower swapcase, isupper islower, floor ceil round, int round float, startswith endswith,
 			strip lstrip rstrip, find rfind, index rindex, split rsplit, ljust rjust, keys values, append extend, sorted reversed,
 			sort reverse, isalpha isdigit isalnum, sum len, sin cos, union intersection difference, pop popleft, bisect_left bisect_right`),
-		literals: kinds(map[kind]string{
-			integer: "integer", fraction: "float", truth: "true false", text: "string concatenated_string", null: "none",
-			"list": "list list_comprehension", "dict": "dictionary dictionary_comprehension", "set": "set set_comprehension", "tuple": "tuple",
-		}),
-		results: kinds(map[kind]string{
-			integer: "len int ord count index find", fraction: "float sqrt", "list": "list sorted split", "set": "set", "dict": "dict", "tuple": "tuple",
-			truth: "bool any all isinstance startswith endswith isupper islower isalpha isdigit", text: "str chr join upper lower strip format",
-		}),
-		blocks:    words("module block"),
-		functions: words("function_definition lambda"),
-		scopes:    words("module class_definition list_comprehension set_comprehension dictionary_comprehension generator_expression"),
-		inert: words(`import_statement import_from_statement future_import_statement type type_parameter type_alias_statement decorator
+			literals: kinds(map[kind]string{
+				integer: "integer", fraction: "float", truth: "true false", text: "string concatenated_string", null: "none",
+				"list": "list list_comprehension", "dict": "dictionary dictionary_comprehension", "set": "set set_comprehension", "tuple": "tuple",
+			}),
+			results: kinds(map[kind]string{
+				integer: "len int ord count index find", fraction: "float sqrt", "list": "list sorted split", "set": "set", "dict": "dict", "tuple": "tuple",
+				truth: "bool any all isinstance startswith endswith isupper islower isalpha isdigit", text: "str chr join upper lower strip format",
+			}),
+			blocks:    words("module block"),
+			functions: words("function_definition lambda"),
+			scopes:    words("module class_definition list_comprehension set_comprehension dictionary_comprehension generator_expression"),
+			inert: words(`import_statement import_from_statement future_import_statement type type_parameter type_alias_statement decorator
 			case_pattern global_statement nonlocal_statement delete_statement as_pattern_target format_specifier print_statement exec_statement`),
-	},
-	"javascript": {
-		name: "javascript", yes: "true", no: "false", null: "null", not: "!", nothing: "{}",
-		binding: levels("|| ??, &&, |, ^, &, == != === !==, < <= > >= in instanceof, << >> >>>, + -, * / %"),
-		classes: groups("+ - * / % **, < <= > >= == !=, === !==, & | ^ << >> >>>, && ||"),
-		siblings: groups(`min max, some every, toUpperCase toLowerCase, floor ceil round trunc, startsWith endsWith, trim trimStart trimEnd,
+		},
+		"javascript": {
+			name: "javascript", yes: "true", no: "false", null: "null", not: "!", nothing: "{}",
+			binding: levels("|| ??, &&, |, ^, &, == != === !==, < <= > >= in instanceof, << >> >>>, + -, * / %"),
+			classes: groups("+ - * / % **, < <= > >= == !=, === !==, & | ^ << >> >>>, && ||"),
+			siblings: groups(`min max, some every, toUpperCase toLowerCase, floor ceil round trunc, startsWith endsWith, trim trimStart trimEnd,
 			indexOf lastIndexOf, padStart padEnd, keys values, push unshift, pop shift, sort reverse, slice splice, parseInt parseFloat,
 			replace replaceAll, find findLast findIndex, map filter, reduce reduceRight, sin cos, charAt charCodeAt`),
-		literals: kinds(map[kind]string{
-			integer: "number", truth: "true false", text: "string template_string", null: "null undefined", "list": "array", "dict": "object",
-		}),
-		results: kinds(map[kind]string{
-			integer: "length indexOf parseInt floor ceil round charCodeAt", fraction: "parseFloat sqrt", "list": "split map filter sort",
-			truth: "some every includes startsWith endsWith has test", text: "String toString join toUpperCase toLowerCase trim charAt",
-		}),
-		blocks:    words("program statement_block switch_case switch_default"),
-		functions: words("function_declaration function_expression function arrow_function method_definition generator_function generator_function_declaration"),
-		scopes:    words("program statement_block switch_body for_statement for_in_statement catch_clause"),
-		inert:     words("import_statement import export_clause decorator regex hash_bang_line jsx_element jsx_self_closing_element"),
-	},
-	"java": {
-		name: "java", typed: true, yes: "true", no: "false", null: "null", not: "!", nothing: "{}",
-		binding: levels("||, &&, |, ^, &, == !=, < <= > >= instanceof, << >> >>>, + -, * / %"),
-		classes: groups("+ - * / %, < <= > >= == !=, & | ^ << >> >>>, && ||"),
-		siblings: groups(`min max, anyMatch allMatch noneMatch, toUpperCase toLowerCase, isUpperCase isLowerCase, floor ceil, startsWith endsWith,
+			literals: kinds(map[kind]string{
+				integer: "number", truth: "true false", text: "string template_string", null: "null undefined", "list": "array", "dict": "object",
+			}),
+			results: kinds(map[kind]string{
+				integer: "length indexOf parseInt floor ceil round charCodeAt", fraction: "parseFloat sqrt", "list": "split map filter sort",
+				truth: "some every includes startsWith endsWith has test", text: "String toString join toUpperCase toLowerCase trim charAt",
+			}),
+			blocks:    words("program statement_block switch_case switch_default"),
+			functions: words("function_declaration function_expression function arrow_function method_definition generator_function generator_function_declaration"),
+			scopes:    words("program statement_block switch_body for_statement for_in_statement catch_clause"),
+			inert:     words("import_statement import export_clause decorator regex hash_bang_line jsx_element jsx_self_closing_element"),
+		},
+		"java": {
+			name: "java", typed: true, yes: "true", no: "false", null: "null", not: "!", nothing: "{}",
+			binding: levels("||, &&, |, ^, &, == !=, < <= > >= instanceof, << >> >>>, + -, * / %"),
+			classes: groups("+ - * / %, < <= > >= == !=, & | ^ << >> >>>, && ||"),
+			siblings: groups(`min max, anyMatch allMatch noneMatch, toUpperCase toLowerCase, isUpperCase isLowerCase, floor ceil, startsWith endsWith,
 			indexOf lastIndexOf, isLetter isDigit isLetterOrDigit, getFirst getLast, addFirst addLast, removeFirst removeLast, pollFirst pollLast,
 			sin cos, MIN_VALUE MAX_VALUE, replaceAll replaceFirst, floorDiv floorMod, containsKey containsValue`),
-		literals: kinds(map[kind]string{
-			integer: "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal", fraction: "decimal_floating_point_literal",
-			truth: "true false", text: "string_literal", character: "character_literal", null: "null_literal",
-		}),
-		results: kinds(map[kind]string{
-			integer: "length size indexOf lastIndexOf parseInt compareTo intValue", fraction: "sqrt pow floor ceil parseDouble", character: "charAt",
-			truth: "equals contains containsKey isEmpty startsWith endsWith anyMatch allMatch", text: "toString substring trim",
-		}),
-		blocks:    words("block constructor_body switch_block_statement_group"),
-		functions: words("method_declaration constructor_declaration compact_constructor_declaration lambda_expression"),
-		scopes:    words("program class_body block constructor_body switch_block_statement_group for_statement enhanced_for_statement catch_clause"),
-		inert: words(`import_declaration package_declaration module_declaration modifiers annotation marker_annotation
+			literals: kinds(map[kind]string{
+				integer: "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal", fraction: "decimal_floating_point_literal",
+				truth: "true false", text: "string_literal", character: "character_literal", null: "null_literal",
+			}),
+			results: kinds(map[kind]string{
+				integer: "length size indexOf lastIndexOf parseInt compareTo intValue", fraction: "sqrt pow floor ceil parseDouble", character: "charAt",
+				truth: "equals contains containsKey isEmpty startsWith endsWith anyMatch allMatch", text: "toString substring trim",
+			}),
+			blocks:    words("block constructor_body switch_block_statement_group"),
+			functions: words("method_declaration constructor_declaration compact_constructor_declaration lambda_expression"),
+			scopes:    words("program class_body block constructor_body switch_block_statement_group for_statement enhanced_for_statement catch_clause"),
+			inert: words(`import_declaration package_declaration module_declaration modifiers annotation marker_annotation
 			annotation_type_declaration type_arguments type_parameters method_reference`),
-	},
-	"go": {
-		name: "go", typed: true, yes: "true", no: "false", null: "nil", not: "!", nothing: "{}",
-		binding: levels("||, &&, == != < <= > >=, + - | ^, * / % << >> & &^"),
-		classes: groups("+ - * / %, < <= > >= == !=, & | ^ << >> &^, && ||"),
-		siblings: groups(`min max, Min Max, ToUpper ToLower, IsUpper IsLower, Floor Ceil Round Trunc, HasPrefix HasSuffix, TrimPrefix TrimSuffix,
+		},
+		"go": {
+			name: "go", typed: true, yes: "true", no: "false", null: "nil", not: "!", nothing: "{}",
+			binding: levels("||, &&, == != < <= > >=, + - | ^, * / % << >> & &^"),
+			classes: groups("+ - * / %, < <= > >= == !=, & | ^ << >> &^, && ||"),
+			siblings: groups(`min max, Min Max, ToUpper ToLower, IsUpper IsLower, Floor Ceil Round Trunc, HasPrefix HasSuffix, TrimPrefix TrimSuffix,
 			TrimLeft TrimRight Trim, IsLetter IsDigit, Sin Cos, MinInt MaxInt, MinInt32 MaxInt32, MinInt64 MaxInt64`),
-		literals: kinds(map[kind]string{
-			integer: "int_literal", fraction: "float_literal", truth: "true false", character: "rune_literal", null: "nil",
-			text: "interpreted_string_literal raw_string_literal",
-		}),
-		results: kinds(map[kind]string{
-			integer: "len cap int Index Count", fraction: "float64 Sqrt Pow Floor Ceil Round Abs", character: "rune", "byte": "byte", "int64": "int64",
-			truth: "Contains HasPrefix HasSuffix", text: "string Sprintf Sprint Itoa Join TrimSpace",
-		}),
-		blocks:    words("block expression_case default_case type_case communication_case"),
-		functions: words("function_declaration method_declaration func_literal"),
-		scopes: words(`source_file block for_statement if_statement expression_switch_statement type_switch_statement
+			literals: kinds(map[kind]string{
+				integer: "int_literal", fraction: "float_literal", truth: "true false", character: "rune_literal", null: "nil",
+				text: "interpreted_string_literal raw_string_literal",
+			}),
+			results: kinds(map[kind]string{
+				integer: "len cap int Index Count", fraction: "float64 Sqrt Pow Floor Ceil Round Abs", character: "rune", "byte": "byte", "int64": "int64",
+				truth: "Contains HasPrefix HasSuffix", text: "string Sprintf Sprint Itoa Join TrimSpace",
+			}),
+			blocks:    words("block expression_case default_case type_case communication_case"),
+			functions: words("function_declaration method_declaration func_literal"),
+			scopes: words(`source_file block for_statement if_statement expression_switch_statement type_switch_statement
 			expression_case default_case type_case communication_case`),
-		inert: words("import_declaration package_clause type_declaration parameter_list type_parameter_list type_arguments array_type"),
-	},
-}
+			inert: words("import_declaration package_clause type_declaration parameter_list type_parameter_list type_arguments array_type"),
+		},
+	}
+})
 
 // These kinds of node mean the same in every grammar that has them.
 var (

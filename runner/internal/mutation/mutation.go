@@ -41,7 +41,7 @@ func Of(language, source string, names ...string) ([]Mutation, error) {
 	if err != nil {
 		return nil, err
 	}
-	lang := languages[language]
+	lang := languages()[language]
 	if lang == nil {
 		return nil, fmt.Errorf("%s cannot be mutated; Python, Java, JavaScript and Go can", language)
 	}

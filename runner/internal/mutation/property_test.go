@@ -164,7 +164,7 @@ func shape(language, source string) string {
 		return "(" + text + ")"
 	}
 	tree, _ := syntax.Parse(language, source)
-	return spell(newMutator(languages[language], source, nil).link(tree, absent, 0))
+	return spell(newMutator(languages()[language], source, nil).link(tree, absent, 0))
 }
 
 func TestOnlyParenthesesRegroup(t *testing.T) {

@@ -2,10 +2,11 @@ package mutation
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // maxChoices bounds the variables and the numbers that are tried in one place.
@@ -216,7 +217,7 @@ func (m *mutator) variable(n *node) {
 	}
 }
 
-var identifier = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+var identifier = lazy.Regexp(`[\pL_][\pL\pN_]*`)
 
 // orphans reports whether an edit takes the last use from a local variable or an import, which Go refuses.
 func (m *mutator) orphans(n *node, e edit) bool {
@@ -232,7 +233,7 @@ func (m *mutator) orphans(n *node, e edit) bool {
 	if len(lost) == 0 {
 		return false
 	}
-	for _, name := range identifier.FindAllString(e.text, -1) {
+	for _, name := range identifier().FindAllString(e.text, -1) {
 		delete(lost, name)
 	}
 	for name, count := range lost {

@@ -2,9 +2,10 @@ package probe
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // gauging spells gauges, which a traced program has inside its probes.
@@ -91,7 +92,7 @@ func (w *walker) gauge(n node, probe int) {
 	}
 }
 
-var pythonFiller = regexp.MustCompile(`(#.*|[\\\s])+`)
+var pythonFiller = lazy.Regexp(`(#.*|[\\\s])+`)
 
 // operators returns those of a comparison, unless one of them cannot be measured.
 func (w *walker) operators(n node) (all []string) {
@@ -101,7 +102,7 @@ func (w *walker) operators(n node) (all []string) {
 	for i, operand := range n.Children[1:] {
 		operator := n.Field("operator").Text
 		if w.indented {
-			operator = strings.TrimSpace(pythonFiller.ReplaceAllString(w.source[n.Child(i).End:operand.Start], " "))
+			operator = strings.TrimSpace(pythonFiller().ReplaceAllString(w.source[n.Child(i).End:operand.Start], " "))
 		}
 		hidesNegation := operator == "not in" && len(n.Children) > 2 // a link is only asked whether it contains another
 		if _, known := w.gauges.relations[operator]; !known || hidesNegation || operand.Bare().Kind == "nil" || n.Child(i).Bare().Kind == "nil" {

@@ -1,12 +1,13 @@
 package probe
 
 import (
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // irrefutable matches a pattern that is a name or the wildcard, or ends with one as an alternative.
-var irrefutable = regexp.MustCompile(`^(?:[^][(){}]*\|)?[\s(]*([\pL_][\pL\pN_]*)[\s)]*(?:\sas\s+\S+)?$`)
+var irrefutable = lazy.Regexp(`^(?:[^][(){}]*\|)?[\s(]*([\pL_][\pL\pN_]*)[\s)]*(?:\sas\s+\S+)?$`)
 
 // Python's names end with two underscores, so that classes do not mangle them. Calls that every
 // loop makes go to built-in code, since the resident proves no loop endless that calls Python.
@@ -33,7 +34,7 @@ var python = grammar{
 		return n.Kind == "type" || n.Kind == "interpolation" && strings.HasPrefix(strings.TrimSpace(n.Text[n.Child(0).End-n.Start:]), "=")
 	},
 	arm: func(_, n node) (bool, bool, node) {
-		guard, name := n.Field("guard"), irrefutable.FindStringSubmatch(n.Child(0).Text)
+		guard, name := n.Field("guard"), irrefutable().FindStringSubmatch(n.Child(0).Text)
 		always := name != nil && name[1] != "None" && name[1] != "True" && name[1] != "False"
 		return n.Kind == "case_clause", always && len(n.Children) == 2, guard
 	},

@@ -1,14 +1,15 @@
 package sources
 
 import (
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 var (
-	commentMargin = regexp.MustCompile(`(?m)^[ \t]*\*+`)
-	blockTag      = regexp.MustCompile(`(?:^|\s)@[a-z]`)
-	markup        = regexp.MustCompile(`</?[a-zA-Z][^<>]*>|\{@\w+|\}`)
+	commentMargin = lazy.Regexp(`(?m)^[ \t]*\*+`)
+	blockTag      = lazy.Regexp(`(?:^|\s)@[a-z]`)
+	markup        = lazy.Regexp(`</?[a-zA-Z][^<>]*>|\{@\w+|\}`)
 )
 
 // docComment is the inside of a comment of Javadoc or JSDoc.
@@ -25,12 +26,12 @@ func commentBefore(text string, offset int) docComment {
 	if start < 0 {
 		return ""
 	}
-	return docComment(commentMargin.ReplaceAllString(text[start+len("/**"):], ""))
+	return docComment(commentMargin().ReplaceAllString(text[start+len("/**"):], ""))
 }
 
 // prose returns what comes before the tags, without markup.
 func (c docComment) prose() string {
-	return markup.ReplaceAllString(blockTag.Split(string(c), 2)[0], "")
+	return markup().ReplaceAllString(blockTag().Split(string(c), 2)[0], "")
 }
 
 func (c docComment) has(tag string) bool { return strings.Contains(string(c), tag) }

@@ -9,10 +9,10 @@ import (
 	"io"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/code"
 )
 
@@ -21,14 +21,14 @@ import (
 // Type parameters are replaced by the types that goArguments picks. A type's static members are the functions and
 // variables of its package that give one, and its Constructor is its zero value.
 
-var goModule = regexp.MustCompile(`(?m)^\s*module\s+"?([^\s"]+)`)
+var goModule = lazy.Regexp(`(?m)^\s*module\s+"?([^\s"]+)`)
 
 // golang adds the package in a folder. One in no module is imported as library/ and its path below the given folder.
 func (f *finder) golang(folder string) {
 	root := cmp.Or(f.above(folder, func(at string) bool { return f.has(at, "go.mod") }), f.top)
 	origin := code.Unit{Artifact: filepath.Base(root), Libraries: []string{root}, Test: f.inTestFolder(filepath.Join(folder, "x"))}
 	names := append([]string{"library"}, steps(root, folder)...)
-	if module := goModule.FindStringSubmatch(f.manifest(root, "go.mod")); module != nil {
+	if module := goModule().FindStringSubmatch(f.manifest(root, "go.mod")); module != nil {
 		origin.Artifact, names[0] = summary(module[1]), summary(module[1])
 	}
 	if names[0] == "std" {
@@ -188,11 +188,11 @@ func (p *goPackage) function(f *goFile, d *ast.FuncDecl) {
 	}
 }
 
-var goResult = regexp.MustCompile(`^\(?\*?([^\[\s,()]+)(?:\[.*\])?(?:, error\))?$`)
+var goResult = lazy.Regexp(`^\(?\*?([^\[\s,()]+)(?:\[.*\])?(?:, error\))?$`)
 
 // made returns the package's own type that a result is or points to, with or without an error.
 func (p *goPackage) made(result code.Type) *goUnit {
-	if match := goResult.FindStringSubmatch(string(result)); match != nil {
+	if match := goResult().FindStringSubmatch(string(result)); match != nil {
 		if local, own := strings.CutPrefix(match[1], p.module.Package+"."); own {
 			return p.types[local]
 		}
@@ -264,7 +264,7 @@ func (p *goPackage) complete(t *goUnit) {
 		parts = declared.Fields
 	}
 	for _, part := range parts.List {
-		if embedded := goResult.FindStringSubmatch(string(s.spell(part.Type))); len(part.Names) == 0 && embedded != nil && embedded[1] != "any" {
+		if embedded := goResult().FindStringSubmatch(string(s.spell(part.Type))); len(part.Names) == 0 && embedded != nil && embedded[1] != "any" {
 			t.Supertypes = append(t.Supertypes, code.Type(embedded[1]))
 		}
 		for _, name := range part.Names {

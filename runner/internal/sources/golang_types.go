@@ -5,23 +5,23 @@ import (
 	"go/ast"
 	"go/types"
 	"path"
-	"regexp"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/code"
 )
 
 // maxSpelled bounds the types that are visited for one declaration, since aliases may refer to each other.
 const maxSpelled = 5000
 
-var goVersionSuffix = regexp.MustCompile(`[/.]v\d+$`)
+var goVersionSuffix = lazy.Regexp(`[/.]v\d+$`)
 
 // goImports supposes that a package is named as its path ends.
 func goImports(file *ast.File) map[string]string {
 	imports := map[string]string{}
 	for _, spec := range file.Imports {
 		imported := strings.Trim(spec.Path.Value, "\"`")
-		name := strings.TrimPrefix(path.Base(goVersionSuffix.ReplaceAllString(imported, "")), "go-")
+		name := strings.TrimPrefix(path.Base(goVersionSuffix().ReplaceAllString(imported, "")), "go-")
 		if spec.Name != nil {
 			name = spec.Name.Name
 		}

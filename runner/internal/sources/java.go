@@ -2,17 +2,17 @@ package sources
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 	"srmlab/runner/internal/code"
 )
 
 var (
 	javaDeclarations = []string{"class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration"}
-	javaTestImports  = regexp.MustCompile(`^(org\.junit|junit\.framework|org\.testng\.annotations)\.`)
+	javaTestImports  = lazy.Regexp(`^(org\.junit|junit\.framework|org\.testng\.annotations)\.`)
 )
 
 // java adds the files of one folder. What a name means in each depends on which others there are.
@@ -34,7 +34,7 @@ func (r *reading) java(path string, test bool) {
 	text, root := r.parse(path)
 	file := newJavaFile(path, text, root, map[string]*javaFile{})
 	origin := code.Unit{
-		Package: file.pkg, Public: true, Test: test || slices.ContainsFunc(file.imports, javaTestImports.MatchString),
+		Package: file.pkg, Public: true, Test: test || slices.ContainsFunc(file.imports, javaTestImports().MatchString),
 		Libraries: []string{file.root}, Source: path, Artifact: javaProject(file.root),
 	}
 	for _, class := range file.classes {
@@ -58,7 +58,7 @@ type modifiers struct {
 	doc   docComment
 }
 
-var javaComments = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/`)
+var javaComments = lazy.Regexp(`//.*|/\*(?s:.*?)\*/`)
 
 func (c *javaClass) modifiers(n syntax.Node) modifiers {
 	m := modifiers{doc: commentBefore(c.file.text, n.Start)}
@@ -71,7 +71,7 @@ func (c *javaClass) modifiers(n syntax.Node) modifiers {
 		m.words = append(m.words, "@"+lastName(annotation.Field("name").Text))
 		keywords, at = keywords+c.file.text[at:annotation.Start]+" ", annotation.End
 	}
-	m.words = append(m.words, strings.Fields(javaComments.ReplaceAllString(keywords+c.file.text[at:list.End], " "))...)
+	m.words = append(m.words, strings.Fields(javaComments().ReplaceAllString(keywords+c.file.text[at:list.End], " "))...)
 	return m
 }
 

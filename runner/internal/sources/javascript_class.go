@@ -2,18 +2,18 @@ package sources
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 	"srmlab/runner/internal/code"
 )
 
 var (
 	// jsDocTag matches a type with one level of braces inside it.
-	jsDocTag   = regexp.MustCompile(`@(param|arg|argument|returns?|type)\s*\{((?:[^{}]|\{[^{}]*\})*)\}[ \t]*(\[?)([\pL\pN_$.]*)`)
-	jsKeywords = regexp.MustCompile(`^(?:(?:static|async|get|set)\s+)*`)
+	jsDocTag   = lazy.Regexp(`@(param|arg|argument|returns?|type)\s*\{((?:[^{}]|\{[^{}]*\})*)\}[ \t]*(\[?)([\pL\pN_$.]*)`)
+	jsKeywords = lazy.Regexp(`^(?:(?:static|async|get|set)\s+)*`)
 )
 
 // jsClass adds a class, a constructor function or an object of functions. Names has those of the exported values.
@@ -93,7 +93,7 @@ func hasKeyword(n syntax.Node, keyword string) bool {
 	if name := max(n.Field("name").Start, n.Field("property").Start); name >= n.Start && name > 0 {
 		head = n.Text[:name-n.Start]
 	}
-	return slices.Contains(strings.Fields(jsKeywords.FindString(head)), keyword)
+	return slices.Contains(strings.Fields(jsKeywords().FindString(head)), keyword)
 }
 
 // instanceFields returns what a constructor assigns to this.
@@ -116,7 +116,7 @@ func jsMember(p jsProperty) code.Member {
 		Abstract: v.doc.has("@abstract") && p.name != "", Deprecated: v.doc.has("@deprecated"),
 	}
 	documented := map[string]code.Parameter{}
-	for _, tag := range jsDocTag.FindAllStringSubmatch(string(v.doc), -1) {
+	for _, tag := range jsDocTag().FindAllStringSubmatch(string(v.doc), -1) {
 		t, optional := strings.CutSuffix(strings.TrimPrefix(tag[2], "..."), "=")
 		if strings.HasPrefix(tag[1], "return") || tag[1] == "type" && !v.isFunction() {
 			m.Result = spelling(t)

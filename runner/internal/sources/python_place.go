@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner/internal/code"
 	"srmlab/runner/internal/host"
 )
 
 var (
-	pythonFolder   = regexp.MustCompile(`^(?:python|pypy)(\d+\.\d+)`)
+	pythonFolder   = lazy.Regexp(`^(?:python|pypy)(\d+\.\d+)`)
 	pythonKeywords = strings.Fields(`False None True and as assert async await break class continue def del elif else except
 		finally for from global if import in is lambda nonlocal not or pass raise return try while with yield`)
 )
@@ -81,7 +81,7 @@ func (f *finder) python(path string) {
 		Public: !slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' }),
 		Test:   f.inTestFolder(path) || strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "conftest" || name == "tests",
 	}
-	if version := pythonFolder.FindStringSubmatch(origin.Artifact); standard && version != nil {
+	if version := pythonFolder().FindStringSubmatch(origin.Artifact); standard && version != nil {
 		origin.Artifact, origin.Libraries = "Python "+version[1], nil
 	} else if standard {
 		origin.Artifact, origin.Libraries = "Python", nil

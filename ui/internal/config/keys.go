@@ -2,11 +2,12 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"srmlab/cube/lazy"
 )
 
 // Rebinding moves what a key does by default to other keys, or to none.
@@ -47,14 +48,14 @@ func (c *Config) addRebinding(s setting) (err error) {
 }
 
 var (
-	modified = regexp.MustCompile(`^(?i)(ctrl|alt|shift)[+-](.+)$`)
-	namedKey = regexp.MustCompile(`^(enter|tab|space|esc|backspace|delete|insert|up|down|left|right|home|end|pgup|pgdown|f[1-9]|f1[0-2])$`)
+	modified = lazy.Regexp(`^(?i)(ctrl|alt|shift)[+-](.+)$`)
+	namedKey = lazy.Regexp(`^(enter|tab|space|esc|backspace|delete|insert|up|down|left|right|home|end|pgup|pgdown|f[1-9]|f1[0-2])$`)
 )
 
 // parseKey spells a key as the terminal library reports it.
 func parseKey(text string) (string, error) {
 	key, held := text, map[string]bool{}
-	for m := modified.FindStringSubmatch(key); m != nil; m = modified.FindStringSubmatch(key) {
+	for m := modified().FindStringSubmatch(key); m != nil; m = modified().FindStringSubmatch(key) {
 		key, held[strings.ToLower(m[1])] = m[2], true
 	}
 	r, size := utf8.DecodeRuneInString(key)
@@ -62,7 +63,7 @@ func parseKey(text string) (string, error) {
 	case key == " ":
 		key = "space"
 	case !single:
-		if key = strings.ToLower(key); !namedKey.MatchString(key) {
+		if key = strings.ToLower(key); !namedKey().MatchString(key) {
 			return "", fmt.Errorf("%q is no key; write one such as x, X, ctrl+x, alt+x, f5, enter, space, pgdown or shift+tab", text)
 		}
 	case held["shift"] && !unicode.IsLetter(r):

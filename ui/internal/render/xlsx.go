@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/xuri/excelize/v2"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
@@ -64,11 +64,11 @@ func (p Printer) writeWorkbook(ctx context.Context, to io.Writer, tables []actio
 	return b.Write(to)
 }
 
-var notInSheetNames = regexp.MustCompile(`[:\\/?*\[\]'\x{fffe}-\x{10ffff}]`)
+var notInSheetNames = lazy.Regexp(`[:\\/?*\[\]'\x{fffe}-\x{10ffff}]`)
 
 // sheetName leaves room for a number that tells equal names apart.
 func sheetName(title string) string {
-	name := []rune(notInSheetNames.ReplaceAllString(show.Text(cmp.Or(title, "table")), "_"))
+	name := []rune(notInSheetNames().ReplaceAllString(show.Text(cmp.Or(title, "table")), "_"))
 	return string(name[:min(len(name), excelize.MaxSheetNameLength-6)])
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
 )
@@ -57,7 +57,7 @@ func (f *keyFile) current() (map[string]guest, error) {
 	return f.guests, f.fault
 }
 
-var lineEnd = regexp.MustCompile(`\r\n|\r|\n`)
+var lineEnd = lazy.Regexp(`\r\n|\r|\n`)
 
 func readKeys(path string, data []byte) (map[string]guest, error) {
 	// PowerShell's > writes UTF-16.
@@ -66,7 +66,7 @@ func readKeys(path string, data []byte) (map[string]guest, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	guests := map[string]guest{}
-	for i, line := range lineEnd.Split(string(data), -1) {
+	for i, line := range lineEnd().Split(string(data), -1) {
 		// Files that were joined with cat each bring their byte order mark.
 		if line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF")); line == "" || line[0] == '#' {
 			continue

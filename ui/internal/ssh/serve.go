@@ -10,7 +10,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"charm.land/wish/v2"
 	gossh "golang.org/x/crypto/ssh"
 
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/action"
 )
 
@@ -153,7 +153,7 @@ func (s Server) whileAllowed(ctx context.Context, key ssh.PublicKey, role action
 }
 
 // heeded are the variables of a guest that say something about their terminal.
-var heeded = regexp.MustCompile(`^(TERM|COLORTERM|NO_COLOR|SRMLAB_THEME)=[\w.+-]{0,64}$`)
+var heeded = lazy.Regexp(`^(TERM|COLORTERM|NO_COLOR|SRMLAB_THEME)=[\w.+-]{0,64}$`)
 
 func (s Server) visit(session ssh.Session, handle Handler) int {
 	c, given := session.Context().(*channel), session.Environ()
@@ -169,7 +169,7 @@ func (s Server) visit(session ssh.Session, handle Handler) int {
 		v.In, v.Out, v.Err, v.Resized, given = screen, screen, screen, follow(c.resizes), append(given, "TERM="+c.pty.Term)
 	}
 	for _, pair := range given {
-		if heeded.MatchString(pair) {
+		if heeded().MatchString(pair) {
 			v.Env = append(v.Env, pair)
 		}
 	}

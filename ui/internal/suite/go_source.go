@@ -8,10 +8,10 @@ import (
 	"go/token"
 	"go/types"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 )
 
@@ -43,10 +43,10 @@ func (bareImporter) Import(from string) (*types.Package, error) {
 	return p, nil
 }
 
-var goConstraint = regexp.MustCompile(`(?m)^//(go:build| \+build) .*\n+`)
+var goConstraint = lazy.Regexp(`(?m)^//(go:build| \+build) .*\n+`)
 
 func readGo(source, fallback string) goSource {
-	s, files := goSource{text: goConstraint.ReplaceAllString(source, ""), pack: fallback, scope: types.NewScope(nil, 0, 0, "")}, token.NewFileSet()
+	s, files := goSource{text: goConstraint().ReplaceAllString(source, ""), pack: fallback, scope: types.NewScope(nil, 0, 0, "")}, token.NewFileSet()
 	if _, err := parser.ParseFile(files, "", s.text, parser.PackageClauseOnly); err != nil {
 		s.text = "package " + fallback + "\n\n" + s.text
 	}

@@ -3,10 +3,10 @@ package suite
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 )
 
@@ -19,10 +19,10 @@ const (
 const javaClassPath = `"classes:/usr/share/java/junit4.jar:/usr/share/java/hamcrest.jar:/usr/share/java/javatuples.jar${SRMLAB_CLASSPATH:+:$SRMLAB_CLASSPATH}"`
 
 // javaCast matches the one expression that is valid whatever the type of the result in it.
-var javaCast = regexp.MustCompile(`^\(([\w.]*[A-Z][\w.]*(\[\])*|\w+(\[\])+)\) *A\d+$`)
+var javaCast = lazy.Regexp(`^\(([\w.]*[A-Z][\w.]*(\[\])*|\w+(\[\])+)\) *A\d+$`)
 
 // javaStated finds the type of the cast with which a cell chooses an overload.
-var javaStated = regexp.MustCompile(`^\(?\(([\w.]+(?:\[\])*)\) *-?[\w("']`)
+var javaStated = lazy.Regexp(`^\(?\(([\w.]+(?:\[\])*)\) *-?[\w("']`)
 
 func javaCommand(tests, source string) string {
 	return fmt.Sprintf("cp=%s && javac -encoding UTF-8 -cp \"$cp\" -d classes %s %s && java -ea -Xss8m -cp \"$cp\" org.junit.runner.JUnitCore "+
@@ -136,7 +136,7 @@ func (j *java) bind(methods []javaMethod, arguments []*operand) (m javaMethod, p
 func (j *java) reflected(arguments []*operand) (code string) {
 	for _, x := range arguments {
 		var passed operand
-		cast := javaStated.FindStringSubmatch(cmp.Or(x.java, x.code))
+		cast := javaStated().FindStringSubmatch(cmp.Or(x.java, x.code))
 		// Where no parameter decides, 4L is a Long.
 		if x.literal != nil && x.java != "" && j.parses(x.java, "class X { Object x = (%s\n); }") && !strings.Contains(x.java, "//") && len(x.java) < javaStringBytes {
 			passed = j.settle(x, operand{code: x.java, typ: inferred})

@@ -3,10 +3,10 @@ package suite
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/syntax"
 )
@@ -53,8 +53,8 @@ type javaSource struct {
 }
 
 var (
-	javaConstant = regexp.MustCompile(`^(byte|short|int|long|float|double|char|boolean|String)$`)
-	javaPackage  = regexp.MustCompile(`\bjava\.(lang|util|math)\.([A-Z])`)
+	javaConstant = lazy.Regexp(`^(byte|short|int|long|float|double|char|boolean|String)$`)
+	javaPackage  = lazy.Regexp(`\bjava\.(lang|util|math)\.([A-Z])`)
 )
 
 func readJava(source string) (s javaSource) {
@@ -110,7 +110,7 @@ func (s *javaSource) readClass(n syntax.Node, outer *javaClass) {
 		case "constructor_declaration":
 			c.constructors = append(c.constructors, readMethod(member, variables))
 		case "field_declaration":
-			constant := hasModifier(member, "final") && javaConstant.MatchString(member.Field("type").Text) && !strings.Contains(member.Text, "[")
+			constant := hasModifier(member, "final") && javaConstant().MatchString(member.Field("type").Text) && !strings.Contains(member.Text, "[")
 			s.stateful = s.stateful || hasModifier(member, "static") && !constant
 		case "enum_body_declarations":
 			s.stateful = true
@@ -143,7 +143,7 @@ func readMethod(n syntax.Node, variables []syntax.Node) javaMethod {
 
 // javaType spells a type without spaces and the JDK's common packages.
 func javaType(text string) string {
-	return javaPackage.ReplaceAllString(strings.Join(strings.Fields(text), ""), "$2")
+	return javaPackage().ReplaceAllString(strings.Join(strings.Fields(text), ""), "$2")
 }
 
 func (s *javaSource) class(name string) *javaClass {

@@ -135,7 +135,7 @@ func (j *java) typed(v value.Value, t string) (code string, ok bool) {
 	number, numeric := v.Real()
 	switch bits := javaIntegers[t]; {
 	case v.Kind == value.Null:
-		return "null", t != "" && (t == "String" || !javaConstant.MatchString(t))
+		return "null", t != "" && (t == "String" || !javaConstant().MatchString(t))
 	case bits > 0:
 		return map[int]string{8: "(byte) ", 16: "(short) "}[bits] + v.Text + map[int]string{64: "L"}[bits], fitsBits(v, bits)
 	case t == "BigInteger":
@@ -168,7 +168,7 @@ func (j *java) container(v value.Value, t string) (code string, ok bool) {
 	if element, isArray := strings.CutSuffix(t, "[]"); isArray {
 		base := strings.TrimRight(element, "[]")
 		code = "new " + t + " {" + listed(v.Items, func(v value.Value) string { return item(v, element) }) + "}"
-		return code, ok && v.Kind == value.List && (javaConstant.MatchString(base) || javaIntegers[base] > 0 || base == "Object" || base == "Double")
+		return code, ok && v.Kind == value.List && (javaConstant().MatchString(base) || javaIntegers[base] > 0 || base == "Object" || base == "Double")
 	}
 	raw, arguments := typeArguments(t)
 	maker := javaMakers[raw]

@@ -2,9 +2,10 @@ package suite
 
 import (
 	"embed"
-	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // Each language's file is a row of sections. A line "--- name" opens a helper, and "--- name path" is an import.
@@ -33,7 +34,7 @@ func readLibrary(language string) (all library) {
 // own marks a name of the library in generated code, where users' text can hold no such character.
 const own = "\x01"
 
-var ownName = regexp.MustCompile(own + `\w+`)
+var ownName = lazy.Regexp(own + `\w+`)
 
 // use calls a helper.
 func use(name string, arguments ...string) string {
@@ -59,7 +60,7 @@ func (l library) link(code string, rename func(section) string) (linked string, 
 		texts[name] = replaceNames(l[at].text, need)
 		return needed[name]
 	}
-	linked = ownName.ReplaceAllStringFunc(code, func(name string) string { return need(name[len(own):]) })
+	linked = ownName().ReplaceAllStringFunc(code, func(name string) string { return need(name[len(own):]) })
 	for _, s := range l {
 		switch name, ok := needed[s.name]; {
 		case ok && s.path != "":

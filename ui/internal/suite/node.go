@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 )
 
 var (
-	nodeAsync = regexp.MustCompile(`\b(async|Promise|promises)\b`)
+	nodeAsync = lazy.Regexp(`\b(async|Promise|promises)\b`)
 	// nodeExotic finds what equals a plain number or array for srmlab, and not for node:assert.
-	nodeExotic = regexp.MustCompile(`\bBigInt\b|\b\d+n\b|\dArray\b|\bnew (Number|String|Boolean)\b|\bextends Array\b|\.(match|exec)\(`)
+	nodeExotic = lazy.Regexp(`\bBigInt\b|\b\d+n\b|\dArray\b|\bnew (Number|String|Boolean)\b|\bextends Array\b|\.(match|exec)\(`)
 )
 
 type node struct {
@@ -29,7 +29,7 @@ func newNode(w *writer) dialect {
 	if w.Source == "" {
 		return &node{writer: w, outline: w.assumed("constructor")}
 	}
-	n := &node{w, outline{module: &namespace{}}, nodeAsync.MatchString(w.Source), nodeExotic.MatchString(w.Source)}
+	n := &node{w, outline{module: &namespace{}}, nodeAsync().MatchString(w.Source), nodeExotic().MatchString(w.Source)}
 	root, _ := syntax.Parse("javascript", w.Source) // the language is known
 	n.read(root)
 	n.module.members = slices.DeleteFunc(n.module.members, func(name string) bool { return n.outline.class(name) != nil })

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,19 +11,20 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 )
 
 var (
-	identifier = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*$`)
-	negative   = regexp.MustCompile(`(^|[^\w])-(\d)`)
-	separators = regexp.MustCompile(`[^A-Za-z0-9]+`)
-	shellWord  = regexp.MustCompile(`^[\w./][\w./-]*$`)
+	identifier = lazy.Regexp(`^[\pL_][\pL\p{Nd}_]*$`)
+	negative   = lazy.Regexp(`(^|[^\w])-(\d)`)
+	separators = lazy.Regexp(`[^A-Za-z0-9]+`)
+	shellWord  = lazy.Regexp(`^[\w./][\w./-]*$`)
 	// lexeme finds names, with any dot before them, and what must be passed over to find only names.
-	lexeme = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?m:^\s*(?://|#|/\*\*).*)|\.{0,3}[\pL\pN_$]+`)
+	lexeme = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?m:^\s*(?://|#|/\*\*).*)|\.{0,3}[\pL\pN_$]+`)
 )
 
-func isIdentifier(name string) bool { return identifier.MatchString(name) }
+func isIdentifier(name string) bool { return identifier().MatchString(name) }
 
 // Names gives out identifiers that differ in more than letter case.
 type Names map[string]int
@@ -37,7 +37,7 @@ func (taken Names) Take(text string) string {
 		}
 		return r
 	}, norm.NFD.String(fmt.Sprintf("%.200s", text)))
-	plain = separators.ReplaceAllString(negative.ReplaceAllString(plain, "$1 minus $2"), "_")
+	plain = separators().ReplaceAllString(negative().ReplaceAllString(plain, "$1 minus $2"), "_")
 	stem := strings.Trim(fmt.Sprintf("%.60s", plain), "_")
 	if stem == "" || stem[0] <= '9' {
 		stem = strings.TrimSuffix("sheet_"+stem, "_")
@@ -56,7 +56,7 @@ func Quoted(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	if shellWord.MatchString(path) {
+	if shellWord().MatchString(path) {
 		return path
 	}
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
@@ -152,7 +152,7 @@ func quotePoints(all []rune, wide bool) string {
 
 // replaceNames rewrites the names in code, other than members and those in quotes or lines of comment.
 func replaceNames(code string, replace func(name string) string) string {
-	return lexeme.ReplaceAllStringFunc(code, func(word string) string {
+	return lexeme().ReplaceAllStringFunc(code, func(word string) string {
 		if name := strings.TrimPrefix(word, "..."); isIdentifier(name) {
 			return word[:len(word)-len(name)] + replace(name)
 		}

@@ -188,7 +188,7 @@ func (w *writer) expression(text string) operand {
 			return "(" + w.settled(cell).code + ")"
 		}
 		x := w.settled(cell)
-		if w.language == "java" && (x.typ == nil || x.typ == "Object") && !javaCast.MatchString(text) {
+		if w.language == "java" && (x.typ == nil || x.typ == "Object") && !javaCast().MatchString(text) {
 			w.cannot("an expression uses a cell whose Java type is known only when it runs")
 		}
 		return x.code

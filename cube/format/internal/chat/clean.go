@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 )
 
 // Prompt is code that a model was asked to complete, and the name of the function that it is to write.
@@ -54,7 +55,7 @@ func (p Prompt) Program(reply string) (source string, ok bool) {
 		return source, true
 	}
 	at := definitionAt(p.Language, masked, p.Entry)
-	if p.Language == "java" && !javaClassHead.MatchString(masked) {
+	if p.Language == "java" && !javaClassHead().MatchString(masked) {
 		p.Text = "class Sample {\n"
 	} else if at < 0 && p.Language == "java" {
 		return code, true
@@ -91,7 +92,7 @@ func continuesPrompt(language, before string) bool {
 	if language != "python" {
 		return mask.OpenBraces(before) < 0
 	}
-	return mask.Margin(before) != "" && !declarationStart.MatchString(before)
+	return mask.Margin(before) != "" && !declarationStart().MatchString(before)
 }
 
 // continued appends a function's body to the prompt, and closes what is open.
@@ -110,7 +111,7 @@ func continued(p Prompt, body string, fenced bool) string {
 	return source
 }
 
-var futureImport = regexp.MustCompile(`(?m)^from __future__ import .*\n`)
+var futureImport = lazy.Regexp(`(?m)^from __future__ import .*\n`)
 
 // withPreamble completes code that defines the function itself, at the given
 // offset, with the imports and helpers that only the prompt has.
@@ -126,8 +127,8 @@ func withPreamble(p Prompt, code string, at int) string {
 		return goProgram(preamble, code)
 	case "python":
 		code = mask.Outdented(code, mask.Margin(mask.Code(p.Language, code)))
-		future := strings.Join(futureImport.FindAllString(code, -1), "")
-		return future + preamble + futureImport.ReplaceAllString(code, "")
+		future := strings.Join(futureImport().FindAllString(code, -1), "")
+		return future + preamble + futureImport().ReplaceAllString(code, "")
 	}
 	return notRedeclared(p.Language, preamble, code) + code
 }

@@ -6,29 +6,30 @@ import (
 	"strings"
 
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 )
 
 var (
-	mainHead = map[string]*regexp.Regexp{
-		"java": regexp.MustCompile(`(?:(?:public|static|final)\s+)+void\s+main\s*\([^)]*\)[^{;]*\{`),
-		"go":   regexp.MustCompile(`(?m)^func +(?:main\(\)|Test\w*\(\w+ \*testing\.T\))\s*\{`),
+	mainHead = map[string]func() *regexp.Regexp{
+		"java": lazy.Regexp(`(?:(?:public|static|final)\s+)+void\s+main\s*\([^)]*\)[^{;]*\{`),
+		"go":   lazy.Regexp(`(?m)^func +(?:main\(\)|Test\w*\(\w+ \*testing\.T\))\s*\{`),
 	}
 	// These lines belong to the statement above them.
-	laterClause  = regexp.MustCompile(`^\s*(?:(?:else|elif|except|finally|catch)\b|[.{?:+&|])`)
-	declaredName = regexp.MustCompile(`^\s*(?:(?:async +)?(?:def|class|function\*?|func|type) +([\w$]+)|(?:const|let|var) +([\w$]+)|(\w+) *=[^=])`)
-	definesCode  = regexp.MustCompile(`^\s*(?:@|import\b|from\b|(?:async +)?(?:def|class|function)\b|` +
+	laterClause  = lazy.Regexp(`^\s*(?:(?:else|elif|except|finally|catch)\b|[.{?:+&|])`)
+	declaredName = lazy.Regexp(`^\s*(?:(?:async +)?(?:def|class|function\*?|func|type) +([\w$]+)|(?:const|let|var) +([\w$]+)|(\w+) *=[^=])`)
+	definesCode  = lazy.Regexp(`^\s*(?:@|import\b|from\b|(?:async +)?(?:def|class|function)\b|` +
 		`(?:\w+ +)?[\w$]+ *= *(?:lambda\b|(?:async +)?(?:function\b|(?:\([^()]*\)|[\w$]+) *=>)))`)
-	exampleStart = regexp.MustCompile(`^\s*(?:print\b|assert\b|console\.|module\.exports\b|export\b|>>>|` +
+	exampleStart = lazy.Regexp(`^\s*(?:print\b|assert\b|console\.|module\.exports\b|export\b|>>>|` +
 		`if +__name__\b|if *\(require\.main\b|doctest\.|unittest\.main\b|(?:\w+ *= *)?(?:\w+\()*input\()`)
-	exportWord = regexp.MustCompile(`(?m)^export +(?:default +)?(async|function|class|const|let|var)\b`)
-	identifier = regexp.MustCompile(`[\w$]+`)
+	exportWord = lazy.Regexp(`(?m)^export +(?:default +)?(async|function|class|const|let|var)\b`)
+	identifier = lazy.Regexp(`[\w$]+`)
 )
 
 // topStatement is a statement at the top level of a program, with the blank lines and comments after it.
 type topStatement struct{ text, masked string }
 
 func (s topStatement) declares() string {
-	if match := declaredName.FindStringSubmatch(s.masked); match != nil {
+	if match := declaredName().FindStringSubmatch(s.masked); match != nil {
 		return strings.Join(match[1:], "")
 	}
 	return ""
@@ -39,7 +40,7 @@ func topStatements(language, code string) (all []topStatement) {
 	start, offset, depth := 0, 0, 0
 	for line := range strings.Lines(masked) {
 		inner := language == "python" && (line[0] == ' ' || line[0] == '\t')
-		if offset > 0 && depth <= 0 && !inner && strings.TrimSpace(line) != "" && !laterClause.MatchString(line) {
+		if offset > 0 && depth <= 0 && !inner && strings.TrimSpace(line) != "" && !laterClause().MatchString(line) {
 			all, start = append(all, topStatement{code[start:offset], masked[start:offset]}), offset
 		}
 		for i := range len(line) {
@@ -73,10 +74,10 @@ func withoutExamples(language, source, entry string) string {
 	var kept strings.Builder
 	// leads holds the function, whatever calls it, and what examples have assigned.
 	leads := map[string]bool{entry: true}
-	for _, s := range topStatements(language, exportWord.ReplaceAllString(source, "$1")) {
+	for _, s := range topStatements(language, exportWord().ReplaceAllString(source, "$1")) {
 		name := s.declares()
-		uses := slices.ContainsFunc(identifier.FindAllString(s.masked, -1), func(word string) bool { return leads[word] })
-		example := name != entry && !definesCode.MatchString(s.masked) && (uses || exampleStart.MatchString(s.masked)) &&
+		uses := slices.ContainsFunc(identifier().FindAllString(s.masked, -1), func(word string) bool { return leads[word] })
+		example := name != entry && !definesCode().MatchString(s.masked) && (uses || exampleStart().MatchString(s.masked)) &&
 			!setsAttribute(s.masked, entry) && definitionAt(language, s.masked, entry) < 0
 		if name != "" && (uses || example) {
 			leads[name] = true
@@ -96,7 +97,7 @@ func setsAttribute(statement, function string) bool {
 
 func withoutMain(language, source string) string {
 	masked := mask.Code(language, source)
-	for _, at := range slices.Backward(mainHead[language].FindAllStringIndex(masked, -1)) {
+	for _, at := range slices.Backward(mainHead[language]().FindAllStringIndex(masked, -1)) {
 		if end := mask.ClosingBracket(masked, at[1]-1); end >= 0 {
 			source, masked = source[:at[0]]+source[end+1:], masked[:at[0]]+masked[end+1:]
 		}

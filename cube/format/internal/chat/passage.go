@@ -1,10 +1,10 @@
 package chat
 
 import (
-	"regexp"
 	"strings"
 
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 )
 
 // Passage is the content of a fence, or the text around those.
@@ -14,16 +14,16 @@ type Passage struct {
 	Cut bool
 }
 
-var fenceLine = regexp.MustCompile("^([ \t]*)(?:[^`\n]*: *)?(`{3,}|~{3,}) *([\\w+#.-]*)[^`]*$")
+var fenceLine = lazy.Regexp("^([ \t]*)(?:[^`\n]*: *)?(`{3,}|~{3,}) *([\\w+#.-]*)[^`]*$")
 
 // Passages divides a reply, whose lines end in line feeds, up to its end token.
 func Passages(reply string, cutOff bool) (fenced []Passage, prose Passage) {
 	var outside, inside strings.Builder
 	var opening []string
-	for line := range strings.Lines(codeTag.ReplaceAllString(withoutEndToken(reply), mask.Fence)) {
+	for line := range strings.Lines(codeTag().ReplaceAllString(withoutEndToken(reply), mask.Fence)) {
 		switch bare := strings.TrimSpace(line); {
 		case opening == nil:
-			if opening = fenceLine.FindStringSubmatch(line); opening == nil {
+			if opening = fenceLine().FindStringSubmatch(line); opening == nil {
 				outside.WriteString(line)
 			}
 		case strings.HasPrefix(bare, opening[2][:3]) && strings.Trim(bare, "`~") == "":

@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 )
 
 var (
-	javaHeader    = regexp.MustCompile(`(?m)^[ \t]*(?:package|import)\s[^;]*;\s*?\n?`)
-	javaClassHead = regexp.MustCompile(`(?:public\s+)?(?:final\s+)?\bclass\s+(\w+)[^{]*\{`)
-	goPackageLine = regexp.MustCompile(`(?m)^package +\w+`)
-	goImportGroup = regexp.MustCompile(`(?m)^import\s*(?:\([^)]*\)|[^\n]*)`)
-	goImportSpec  = regexp.MustCompile(`(?:([\w.]+) +)?"([^"]+)"`)
+	javaHeader    = lazy.Regexp(`(?m)^[ \t]*(?:package|import)\s[^;]*;\s*?\n?`)
+	javaClassHead = lazy.Regexp(`(?:public\s+)?(?:final\s+)?\bclass\s+(\w+)[^{]*\{`)
+	goPackageLine = lazy.Regexp(`(?m)^package +\w+`)
+	goImportGroup = lazy.Regexp(`(?m)^import\s*(?:\([^)]*\)|[^\n]*)`)
+	goImportSpec  = lazy.Regexp(`(?:([\w.]+) +)?"([^"]+)"`)
 )
 
 // takeOut removes the matches of a pattern that are in no string or comment.
@@ -30,8 +31,8 @@ func takeOut(language, code string, pattern *regexp.Regexp) (rest string, taken 
 func javaProgram(preamble, code string, at int) string {
 	inClass := false
 	masked := mask.Code("java", code)
-	want := javaClassHead.FindStringSubmatch(mask.Code("java", preamble))
-	for _, head := range javaClassHead.FindAllStringSubmatchIndex(masked, -1) {
+	want := javaClassHead().FindStringSubmatch(mask.Code("java", preamble))
+	for _, head := range javaClassHead().FindAllStringSubmatchIndex(masked, -1) {
 		end := mask.ClosingBracket(masked, head[1]-1)
 		line, _, _ := strings.Cut(masked[at:], "(")
 		if inClass = head[0] < at+len(line) && (end < 0 || end > at); !inClass {
@@ -43,8 +44,8 @@ func javaProgram(preamble, code string, at int) string {
 		}
 		break
 	}
-	opening, promptHeader := takeOut("java", preamble, javaHeader)
-	code, replyHeader := takeOut("java", code, javaHeader)
+	opening, promptHeader := takeOut("java", preamble, javaHeader())
+	code, replyHeader := takeOut("java", code, javaHeader())
 	var imports []string
 	for _, line := range slices.Concat(promptHeader, replyHeader) {
 		if line = strings.TrimSpace(line) + "\n"; strings.HasPrefix(line, "import") && !slices.Contains(imports, line) {
@@ -71,15 +72,15 @@ func renamed(language, code, from, to string) string {
 // goProgram puts the reply in the prompt's package. It keeps only the imports
 // that are used once main has gone, since Go refuses any other.
 func goProgram(preamble, code string) string {
-	preamble, clause := takeOut("go", preamble, goPackageLine)
-	code, _ = takeOut("go", code, goPackageLine)
-	preamble, promptImports := takeOut("go", preamble, goImportGroup)
-	code, replyImports := takeOut("go", code, goImportGroup)
+	preamble, clause := takeOut("go", preamble, goPackageLine())
+	code, _ = takeOut("go", code, goPackageLine())
+	preamble, promptImports := takeOut("go", preamble, goImportGroup())
+	code, replyImports := takeOut("go", code, goImportGroup())
 	code = withoutMain("go", notRedeclared("go", preamble, code)+code)
 	masked := mask.Code("go", code)
 	header := append(clause, "package subject")[0] + "\n\n"
 	seen := map[string]bool{}
-	for _, spec := range goImportSpec.FindAllStringSubmatch(strings.Join(slices.Concat(replyImports, promptImports), "\n"), -1) {
+	for _, spec := range goImportSpec().FindAllStringSubmatch(strings.Join(slices.Concat(replyImports, promptImports), "\n"), -1) {
 		name, alias := path.Base(strings.TrimSuffix(spec[2], "/v2")), ""
 		if spec[1] != "" && spec[1] != "import" {
 			name, alias = spec[1], spec[1]+" "

@@ -1,31 +1,31 @@
 package chat
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 )
 
 var (
-	endToken = regexp.MustCompile(`<\|(?:endoftext|end_of_text|eot_id|im_end|EOT|end|file_sep|endofmask)\|>|` +
+	endToken = lazy.Regexp(`<\|(?:endoftext|end_of_text|eot_id|im_end|EOT|end|file_sep|endofmask)\|>|` +
 		`</s>|<eos>|<end_of_turn>|<EOT>|<｜end▁of▁sentence｜>`)
 	// Some models mark code with tags instead of a fence.
-	codeTag   = regexp.MustCompile(`(?m)^ *\[/?(?:PYTHON|JAVA|JAVASCRIPT|GO|CODE)\] *$`)
-	reasoning = regexp.MustCompile(`(?s)^\s*<think>.*?</think>\s*`)
+	codeTag   = lazy.Regexp(`(?m)^ *\[/?(?:PYTHON|JAVA|JAVASCRIPT|GO|CODE)\] *$`)
+	reasoning = lazy.Regexp(`(?s)^\s*<think>.*?</think>\s*`)
 	// Prose is two words in a row, a heading or a list item, at the margin.
-	proseLine = regexp.MustCompile("^(?:[\\pL][\\pL'’]*[,!.]? +[\\pL\\d`\"*]|\\p{Lu}\\pL*[:!.]\\s*$|\\*\\*\\pL|[-*] |\\d+\\. |`\\w)")
-	codeWord  = regexp.MustCompile(`^(?:import|from|package|def|class|async|await|if|elif|else|for|while|with|try|except|assert|return|raise|` +
+	proseLine = lazy.Regexp("^(?:[\\pL][\\pL'’]*[,!.]? +[\\pL\\d`\"*]|\\p{Lu}\\pL*[:!.]\\s*$|\\*\\*\\pL|[-*] |\\d+\\. |`\\w)")
+	codeWord  = lazy.Regexp(`^(?:import|from|package|def|class|async|await|if|elif|else|for|while|with|try|except|assert|return|raise|` +
 		`del|global|function|const|let|var|export|new|throw|func|type|public|private|protected|static|final|abstract|` +
 		`interface|enum|record|void|switch|case|do|defer)\b|^\w+ \w+ *[=;]|[;{}]\s*$`)
-	declarationStart = regexp.MustCompile(`^\s*(?:import|from|def|class|function|func|type)\b`)
+	declarationStart = lazy.Regexp(`^\s*(?:import|from|def|class|function|func|type)\b`)
 )
 
 // replyCode returns the part of a reply that is code, and whether it was in a fence.
 func replyCode(p Prompt, reply string) (code string, fenced bool) {
-	reply = withoutEndToken(reasoning.ReplaceAllString(reply, ""))
-	blocks := fencedBlocks(p.Language, codeTag.ReplaceAllString(reply, mask.Fence))
+	reply = withoutEndToken(reasoning().ReplaceAllString(reply, ""))
+	blocks := fencedBlocks(p.Language, codeTag().ReplaceAllString(reply, mask.Fence))
 	if len(blocks) == 0 {
 		return WithoutProse(p.Language, reply), false
 	}
@@ -38,7 +38,7 @@ func replyCode(p Prompt, reply string) (code string, fenced bool) {
 		return blocks[max(0, slices.IndexFunc(blocks, func(block string) bool { return !defines(block) }))], true
 	}
 	for i, block := range blocks {
-		if helper := p.Language != "java" && !defines(block) && declarationStart.MatchString(block); helper || i == answer {
+		if helper := p.Language != "java" && !defines(block) && declarationStart().MatchString(block); helper || i == answer {
 			code += block
 		}
 	}
@@ -47,7 +47,7 @@ func replyCode(p Prompt, reply string) (code string, fenced bool) {
 
 // withoutEndToken cuts a reply at the first end token that is not between quotes.
 func withoutEndToken(reply string) string {
-	for _, at := range endToken.FindAllStringIndex(reply, -1) {
+	for _, at := range endToken().FindAllStringIndex(reply, -1) {
 		before := reply[mask.LineStart(reply, at[0]):at[0]]
 		after, _, _ := strings.Cut(reply[at[1]:], "\n")
 		quoted := func(quote string) bool { return strings.Count(before, quote)%2 == 1 && strings.Contains(after, quote) }
@@ -90,7 +90,7 @@ func isProse(text string) bool {
 	line, _, _ := strings.Cut(text, "\n")
 	// A chat model's first token often begins with a space.
 	line = strings.TrimPrefix(line, " ")
-	return proseLine.MatchString(line) && !codeWord.MatchString(line)
+	return proseLine().MatchString(line) && !codeWord().MatchString(line)
 }
 
 // WithoutProse drops the sentences before and after code that has no fence.

@@ -2,8 +2,9 @@
 package mask
 
 import (
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 // Fence opens and closes a block of code in Markdown.
@@ -11,8 +12,8 @@ const Fence = "```"
 
 // A regular expression's literal can only stand where an operand is due.
 var (
-	regexpLiteral = regexp.MustCompile(`^/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/`)
-	operandDue    = regexp.MustCompile(`(?:^|[(,=:\[!&|?{;>]|\breturn)\s*$`)
+	regexpLiteral = lazy.Regexp(`^/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/`)
+	operandDue    = lazy.Regexp(`(?:^|[(,=:\[!&|?{;>]|\breturn)\s*$`)
 )
 
 // Code hides comments behind spaces, and strings behind quotes, so that
@@ -52,8 +53,8 @@ func stringLength(language, code string, at int) int {
 	rest := code[at:]
 	quote, multiline := rest[:1], false
 	switch {
-	case quote == "/" && language == "javascript" && operandDue.MatchString(code[max(0, at-16):at]):
-		return len(regexpLiteral.FindString(rest))
+	case quote == "/" && language == "javascript" && operandDue().MatchString(code[max(0, at-16):at]):
+		return len(regexpLiteral().FindString(rest))
 	case quote == "`" && (language == "javascript" || language == "go"):
 		multiline = true
 	case quote != `"` && quote != "'":

@@ -1,9 +1,9 @@
 package testcode
 
 import (
-	"regexp"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
@@ -13,7 +13,7 @@ import (
 type literalReader func(syntax.Node) (value.Value, bool)
 
 // sharedEscape matches the escapes that mean the same in all four languages.
-var sharedEscape = regexp.MustCompile(`\\([nrtbf\\"']|u[0-9a-fA-F]{4}|x[0-7][0-9a-fA-F])`)
+var sharedEscape = lazy.Regexp(`\\([nrtbf\\"']|u[0-9a-fA-F]{4}|x[0-7][0-9a-fA-F])`)
 
 func parsed(text string) (value.Value, bool) {
 	v, err := value.Parse(text)
@@ -22,7 +22,7 @@ func parsed(text string) (value.Value, bool) {
 
 // quotedLiteral reads a string in plain quotes.
 func quotedLiteral(text string) (value.Value, bool) {
-	if strings.Contains(sharedEscape.ReplaceAllString(text, ""), `\`) {
+	if strings.Contains(sharedEscape().ReplaceAllString(text, ""), `\`) {
 		return value.Value{}, false
 	}
 	return parsed(text)

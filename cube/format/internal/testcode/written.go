@@ -7,6 +7,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/cube/format/internal/chat"
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/syntax"
 )
@@ -63,18 +64,18 @@ func NewCollector(of Tested) *Collector {
 // Models mislabel fences, so the content says what a passage is.
 var testSigns = []struct {
 	language string
-	sign     *regexp.Regexp
+	sign     func() *regexp.Regexp
 }{
-	{"go", regexp.MustCompile(`(?m)^func Test\w*\(`)},
-	{"java", regexp.MustCompile(`(?m)^\s*@(?:[\w.]+\.)?(?:Test|ParameterizedTest)\b|^\s*(?:Assert(?:ions)?\.)?assert(?:[A-Z]\w*\(| ).*;\s*(?://.*)?$`)},
-	{"python", regexp.MustCompile(`(?m)^\s*(?:async )?def test|^\s*(?:assert |self\.assert|@pytest\.|with pytest\.)`)},
-	{"javascript", regexp.MustCompile(`(?m)^\s*(?:(?:test|it)\(\s*["'` + "`" + `]|(?:test|it)\.each\(|(?:console\.)?assert[.(]|expect\()`)},
+	{"go", lazy.Regexp(`(?m)^func Test\w*\(`)},
+	{"java", lazy.Regexp(`(?m)^\s*@(?:[\w.]+\.)?(?:Test|ParameterizedTest)\b|^\s*(?:Assert(?:ions)?\.)?assert(?:[A-Z]\w*\(| ).*;\s*(?://.*)?$`)},
+	{"python", lazy.Regexp(`(?m)^\s*(?:async )?def test|^\s*(?:assert |self\.assert|@pytest\.|with pytest\.)`)},
+	{"javascript", lazy.Regexp(`(?m)^\s*(?:(?:test|it)\(\s*["'` + "`" + `]|(?:test|it)\.each\(|(?:console\.)?assert[.(]|expect\()`)},
 }
 
 // Read takes in the tests of a passage, and reports whether it is code for a test framework.
 func (r *Collector) Read(p chat.Passage, fenced bool) bool {
 	for _, each := range testSigns {
-		if !each.sign.MatchString(p.Text) || each.language == "java" && strings.HasPrefix(p.Label, "py") {
+		if !each.sign().MatchString(p.Text) || each.language == "java" && strings.HasPrefix(p.Label, "py") {
 			continue
 		}
 		if !fenced {

@@ -4,30 +4,30 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 )
 
 var (
-	checkStart   = regexp.MustCompile(`^(?:(?:self|console|t|Assert|Assertions)\.)?(?:assert|expect\()|^(?:with|if|try)\b`)
-	mayBeBoolean = regexp.MustCompile(`(?i)^$|bool|object|any`)
-	failure      = regexp.MustCompile(`^(?:(?:Assert|Assertions|self|pytest|assert)\.)?fail\(|^t\.(?:Error|Fatal|Fail)\w*\(`)
-	remarkCall   = regexp.MustCompile(`^(?:print|System\.(?:out|err)\.print\w*|console\.log|t\.(?:Log\w*|Parallel|Helper)|fmt\.Print\w*|super\(\)\.setUp|super\.setUp)\(`)
+	checkStart   = lazy.Regexp(`^(?:(?:self|console|t|Assert|Assertions)\.)?(?:assert|expect\()|^(?:with|if|try)\b`)
+	mayBeBoolean = lazy.Regexp(`(?i)^$|bool|object|any`)
+	failure      = lazy.Regexp(`^(?:(?:Assert|Assertions|self|pytest|assert)\.)?fail\(|^t\.(?:Error|Fatal|Fail)\w*\(`)
+	remarkCall   = lazy.Regexp(`^(?:print|System\.(?:out|err)\.print\w*|console\.log|t\.(?:Log\w*|Parallel|Helper)|fmt\.Print\w*|super\(\)\.setUp|super\.setUp)\(`)
 )
 
 // isCheck reports whether a statement only asserts, so that the rest of a test can do without it.
-func (s *script) isCheck(n syntax.Node) bool { return checkStart.MatchString(n.Text) }
+func (s *script) isCheck(n syntax.Node) bool { return checkStart().MatchString(n.Text) }
 
 // helper follows a call that is an assertion, a subtest or a remark, and reports whether it was one.
 func (s *script) helper(n syntax.Node) (done bool, err error) {
 	c, _ := invocationOf(n)
-	if remarkCall.MatchString(n.Text) {
+	if remarkCall().MatchString(n.Text) {
 		return true, nil
 	}
 	if (c.name == "Run" || c.name == "test") && c.receiver.Text == "t" {
@@ -185,7 +185,7 @@ func (s *script) truth(n syntax.Node, want bool) error {
 		return err
 	}
 	if got.row > 0 {
-		if op, _ := s.Operation(s.rows[got.row-1].Operation); !mayBeBoolean.MatchString(string(op.Result)) {
+		if op, _ := s.Operation(s.rows[got.row-1].Operation); !mayBeBoolean().MatchString(string(op.Result)) {
 			return unreadable(n, "is no boolean, and a sheet cannot say that it counts as one")
 		}
 	}
@@ -329,7 +329,7 @@ func (s *script) withRaises(n syntax.Node) error {
 // tryAndFail follows try { call(); fail(); } catch (Type e) { }.
 func (s *script) tryAndFail(n syntax.Node) error {
 	body, handler := n.Field("body").Children, n.Child(1)
-	if len(n.Children) != 2 || len(body) == 0 || !failure.MatchString(body[len(body)-1].Text) {
+	if len(n.Children) != 2 || len(body) == 0 || !failure().MatchString(body[len(body)-1].Text) {
 		return unreadable(n, "is not straight-line code")
 	}
 	types, found := handler.Find(func(n syntax.Node) bool { return n.Kind == "catch_type" })

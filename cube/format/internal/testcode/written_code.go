@@ -7,6 +7,7 @@ import (
 
 	"srmlab/cube/format/internal/chat"
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 )
 
@@ -21,11 +22,11 @@ type program struct {
 }
 
 // testHeads match the line with which a test starts, in masked code.
-var testHeads = map[string]*regexp.Regexp{
-	"python":     regexp.MustCompile(`(?m)^[ \t]*(?:async +)?def +test`),
-	"java":       regexp.MustCompile(`@(?:[\w.]+\.)?(?:Test|ParameterizedTest)\b`),
-	"javascript": regexp.MustCompile(`(?m)^[ \t]*(?:test|it)\(`),
-	"go":         regexp.MustCompile(`(?m)^func Test\w*\(\w+ \*testing\.T\)`),
+var testHeads = map[string]func() *regexp.Regexp{
+	"python":     lazy.Regexp(`(?m)^[ \t]*(?:async +)?def +test`),
+	"java":       lazy.Regexp(`@(?:[\w.]+\.)?(?:Test|ParameterizedTest)\b`),
+	"javascript": lazy.Regexp(`(?m)^[ \t]*(?:test|it)\(`),
+	"go":         lazy.Regexp(`(?m)^func Test\w*\(\w+ \*testing\.T\)`),
 }
 
 func (r *Collector) readCode(language string, p chat.Passage) {
@@ -41,10 +42,10 @@ func (r *Collector) readCode(language string, p chat.Passage) {
 	root, _ := syntax.Parse(language, code) // the grammar exists
 	pr := &program{Collector: r, language: language, code: code, types: map[string]syntax.Node{}, fixtures: map[string]syntax.Node{}}
 	pr.scope(pr.newScript(), root.Children)
-	for range len(testHeads[language].FindAllString(mask.Code(language, code), -1)) - pr.met {
+	for range len(testHeads[language]().FindAllString(mask.Code(language, code), -1)) - pr.met {
 		r.Drop("a test", DroppedSyntax, "a syntax error hides it")
 	}
-	if name := lostName.FindStringSubmatch(lost); name != nil && p.Cut {
+	if name := lostName().FindStringSubmatch(lost); name != nil && p.Cut {
 		r.Drop(strings.Join(name[1:], ""), DroppedCutOff, "")
 	} else if name != nil {
 		r.Drop(strings.Join(name[1:], ""), DroppedSyntax, "a bracket is not closed")
@@ -52,8 +53,8 @@ func (r *Collector) readCode(language string, p chat.Passage) {
 }
 
 var (
-	lostName      = regexp.MustCompile(`(?:def|func|void) +(\w+)|(?:test|it)\(\s*["']([^"'\n]*)|(\bassert.*)|(@Test)\s*(?:public\s*)?\w*\s*$`)
-	containerHead = regexp.MustCompile(`\bclass\s[^{};]*\{$|\b(?:describe|suite)\($|\b(?:describe|suite)\([^{};]*\{$`)
+	lostName      = lazy.Regexp(`(?:def|func|void) +(\w+)|(?:test|it)\(\s*["']([^"'\n]*)|(\bassert.*)|(@Test)\s*(?:public\s*)?\w*\s*$`)
+	containerHead = lazy.Regexp(`\bclass\s[^{};]*\{$|\b(?:describe|suite)\($|\b(?:describe|suite)\([^{};]*\{$`)
 )
 
 // wholeBraces takes from code the test that it ends in, if any, and closes the classes or suites around that.
@@ -65,7 +66,7 @@ func wholeBraces(language, code string, cut bool) (whole, lost string) {
 	for i := range len(masked) {
 		switch c := masked[i]; {
 		case mask.Nesting(c) > 0:
-			if open = append(open, c); len(open) == kept+1 && c != '[' && containerHead.MatchString(masked[max(0, i-200):i+1]) {
+			if open = append(open, c); len(open) == kept+1 && c != '[' && containerHead().MatchString(masked[max(0, i-200):i+1]) {
 				end, kept = i+1, kept+1
 			}
 		case mask.Nesting(c) < 0 && len(open) > 0:

@@ -1,10 +1,10 @@
 package testcode
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 )
@@ -32,7 +32,7 @@ var subclasses = map[string]string{
 	"IOException":               "FileNotFoundException EOFException UnsupportedEncodingException",
 }
 
-var subclassHead = regexp.MustCompile(`\bclass\s+(\w+)\s*(?:\(([\w., ]+)\)|\sextends\s+([\w.]+))`)
+var subclassHead = lazy.Regexp(`\bclass\s+(\w+)\s*(?:\(([\w., ]+)\)|\sextends\s+([\w.]+))`)
 
 // Widened returns a written test's expectation so that it accepts the exception thrown, if that is of a class
 // under the one named. An output does not tell its superclasses, so they come from the source and a table.
@@ -63,7 +63,7 @@ func (of Tested) superclasses(class string) []string {
 			parents[child] = []string{parent}
 		}
 	}
-	for _, head := range subclassHead.FindAllStringSubmatch(of.Source, -1) {
+	for _, head := range subclassHead().FindAllStringSubmatch(of.Source, -1) {
 		parents[head[1]] = strings.Split(head[2]+head[3], ",")
 	}
 	line := []string{class}

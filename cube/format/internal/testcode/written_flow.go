@@ -25,7 +25,7 @@ func (s *script) failsIf(n syntax.Node) error {
 	case known && taken:
 		return s.statement(then)
 	case known:
-	case !failure.MatchString(then.Child(0).Text) || otherwise.Kind != "" && s.language != "go":
+	case !failure().MatchString(then.Child(0).Text) || otherwise.Kind != "" && s.language != "go":
 		return unreadable(n, "is not straight-line code")
 	default:
 		if err := s.condition(condition, false); err != nil {

@@ -3,11 +3,11 @@ package testcode
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 )
@@ -25,10 +25,10 @@ const (
 )
 
 var (
-	setUpName  = regexp.MustCompile(`^(?:setUp|setUpClass|setup|setup_method|setup_function|setup_class)$`)
-	setUpMark  = regexp.MustCompile(`@(?:[\w.]+\.)?Before(?:Each|All|Class)?\b`)
-	skipMark   = regexp.MustCompile(`@(?:[\w.]+\.)?(?:Ignore|Disabled|skip|xfail)\b`)
-	importLine = regexp.MustCompile(`\brequire\(|^if\s*\(?\s*(?:__name__|require\.main)|^(?:unittest\.main|pytest\.main|check|test\w*)\(\w*\)`)
+	setUpName  = lazy.Regexp(`^(?:setUp|setUpClass|setup|setup_method|setup_function|setup_class)$`)
+	setUpMark  = lazy.Regexp(`@(?:[\w.]+\.)?Before(?:Each|All|Class)?\b`)
+	skipMark   = lazy.Regexp(`@(?:[\w.]+\.)?(?:Ignore|Disabled|skip|xfail)\b`)
+	importLine = lazy.Regexp(`\brequire\(|^if\s*\(?\s*(?:__name__|require\.main)|^(?:unittest\.main|pytest\.main|check|test\w*)\(\w*\)`)
 )
 
 // function returns a definition without its decorators, and those or its annotations.
@@ -64,14 +64,14 @@ func (p *program) role(n syntax.Node) (role, syntax.Node) {
 	case n.Kind == "type_declaration":
 		p.declare(n)
 	case !isFunction(definition):
-		if !isKind(definition, "class_definition", "class_declaration", "import_declaration", "import_statement", "import_from_statement", "package_declaration") && !importLine.MatchString(n.Text) {
+		if !isKind(definition, "class_definition", "class_declaration", "import_declaration", "import_statement", "import_from_statement", "package_declaration") && !importLine().MatchString(n.Text) {
 			return aStatement, n
 		}
-	case strings.Contains(marked, "autouse=True") || setUpMark.MatchString(marked) || setUpName.MatchString(name):
+	case strings.Contains(marked, "autouse=True") || setUpMark().MatchString(marked) || setUpName().MatchString(name):
 		return aSetUp, syntax.Node{Kind: "block", Children: untilYield(body.Children)}
 	case strings.Contains(marked, "fixture"):
 		p.fixtures[name] = definition
-	case testHeads["java"].MatchString(marked) || strings.HasPrefix(strings.ToLower(name), "test") && name != "TestMain",
+	case testHeads["java"]().MatchString(marked) || strings.HasPrefix(strings.ToLower(name), "test") && name != "TestMain",
 		(name == "main" || name == "check") && holds(body, isAssertion):
 		return aTest, n
 	}
@@ -102,7 +102,7 @@ func (p *program) test(base *script, n syntax.Node, fault error) {
 	if isCall && n.Kind == "expression_statement" {
 		name, body = strings.Trim(c.argument(0, "").Text, "\"'`"), c.argument(len(c.arguments)-1, "").Field("body")
 	}
-	p.met += len(testHeads[p.language].FindAllString(mask.Code(p.language, n.Text), -1))
+	p.met += len(testHeads[p.language]().FindAllString(mask.Code(p.language, n.Text), -1))
 	statements := []syntax.Node{body}
 	if isKind(body, "block", "statement_block") {
 		statements = body.Children
@@ -111,7 +111,7 @@ func (p *program) test(base *script, n syntax.Node, fault error) {
 	switch {
 	case n.Broken:
 		fault = unfit{DroppedSyntax, "it has a syntax error"}
-	case skipMark.MatchString(joined(marks)):
+	case skipMark().MatchString(joined(marks)):
 		fault = unfit{DroppedUnreadable, "it is marked to be skipped"}
 	case fault == nil && tabled:
 		cases, fault = base.fork().each(table, c.argument(len(c.arguments)-1, ""))
@@ -256,12 +256,12 @@ func (s *script) table(definition, mark syntax.Node) (names []string, rows [][]v
 	return names, rows, err
 }
 
-var csvField = regexp.MustCompile(`^\s*('[^']*'|[^,]*?)\s*(,|$)`)
+var csvField = lazy.Regexp(`^\s*('[^']*'|[^,]*?)\s*(,|$)`)
 
 // csvCase converts the fields of a line as JUnit does: by the parameter's type, and an empty one to null.
 func csvCase(line string, parameters []parameter) (row []value.Value) {
 	for more := true; more; {
-		match := csvField.FindStringSubmatch(line)
+		match := csvField().FindStringSubmatch(line)
 		line, more = line[len(match[0]):], match[2] != ""
 		v, ok := parsed(match[1])
 		if text := len(row) < len(parameters) && parameters[len(row)].declared.Text == "String"; match[1] == "" {

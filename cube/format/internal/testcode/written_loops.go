@@ -2,10 +2,10 @@ package testcode
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 
 	"srmlab/cube/format/internal/mask"
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 )
@@ -93,7 +93,7 @@ func (s *script) loop(n syntax.Node) error {
 	return err
 }
 
-var stride = regexp.MustCompile(`^(?:(\+\+|--)(\w+)|(\w+) *(?:(\+\+|--)|([+-])= *([1-9]\d{0,8})))$`)
+var stride = lazy.Regexp(`^(?:(\+\+|--)(\w+)|(\w+) *(?:(\+\+|--)|([+-])= *([1-9]\d{0,8})))$`)
 
 // counting reads for (int i = 0; i < n; i++), upward or downward, unless the body sets the counter or the bound.
 func (s *script) counting(loop syntax.Node) (it iteration, ok bool) {
@@ -106,7 +106,7 @@ func (s *script) counting(loop syntax.Node) (it iteration, ok bool) {
 		condition = condition.Child(0)
 	}
 	it.item, it.body = condition.Field("left"), loop.Field("body")
-	update := stride.FindStringSubmatch(head.Field("update").Text + head.Field("increment").Text)
+	update := stride().FindStringSubmatch(head.Field("update").Text + head.Field("increment").Text)
 	sets := func(n syntax.Node) bool {
 		changed := n.Child(0).Text
 		return isKind(n, "assignment_expression", "augmented_assignment_expression", "assignment_statement", "update_expression", "inc_statement", "dec_statement") && mentions(condition, changed)
@@ -171,7 +171,7 @@ func (p *program) declared(base *script, n syntax.Node, fault error) {
 	} else if it.body.Kind != "statement_block" {
 		members = []syntax.Node{{Kind: "expression_statement", Text: it.body.Text, Children: []syntax.Node{it.body}}}
 	}
-	met := p.met + len(testHeads[p.language].FindAllString(mask.Code(p.language, n.Text), -1))
+	met := p.met + len(testHeads[p.language]().FindAllString(mask.Code(p.language, n.Text), -1))
 	for pass := 0; pass < len(it.items) && fault == nil; pass++ {
 		s := base.fork()
 		if fault = s.enter(it, pass); fault == nil {

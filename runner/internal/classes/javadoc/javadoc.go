@@ -6,9 +6,10 @@ package javadoc
 import (
 	"fmt"
 	"html"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"srmlab/cube/lazy"
 )
 
 const (
@@ -132,7 +133,7 @@ func tokenLength(text string) (n int) {
 	return min(max(n, 1), len(text))
 }
 
-var markup = regexp.MustCompile(`\{@\w+\s*([^{}]*)\}|</?[a-zA-Z][^<>]*>`)
+var markup = lazy.Regexp(`\{@\w+\s*([^{}]*)\}|</?[a-zA-Z][^<>]*>`)
 
 // plain keeps the description that comes before a comment's tags, without its markup.
 func plain(comment string) string {
@@ -144,7 +145,7 @@ func plain(comment string) string {
 		}
 		text.WriteString(line)
 	}
-	words := strings.FieldsFunc(html.UnescapeString(markup.ReplaceAllString(strings.ToValidUTF8(text.String(), ""), "$1")),
+	words := strings.FieldsFunc(html.UnescapeString(markup().ReplaceAllString(strings.ToValidUTF8(text.String(), ""), "$1")),
 		func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
 	return strings.TrimSpace(fmt.Sprintf("%.*s", longestDoc, strings.Join(words, " ")))
 }

@@ -2,14 +2,15 @@ package maven
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/lazy"
 )
 
 var (
-	versionPart = regexp.MustCompile(`\d+|[^\d._-]+`)
-	interval    = regexp.MustCompile(`([\[(])([^\])]*)([\])])`)
+	versionPart = lazy.Regexp(`\d+|[^\d._-]+`)
+	interval    = lazy.Regexp(`([\[(])([^\])]*)([\])])`)
 	// stages order the qualifiers that Maven knows around a release, which is 0. Others come after them all.
 	stages = map[string]int{
 		"alpha": -5, "a": -5, "beta": -4, "b": -4, "milestone": -3, "m": -3, "rc": -2, "cr": -2, "snapshot": -1,
@@ -31,7 +32,7 @@ func parts(version string) (all []part) {
 			all = all[:len(all)-1]
 		}
 	}
-	for _, text := range versionPart.FindAllString(strings.ToLower(version), -1) {
+	for _, text := range versionPart().FindAllString(strings.ToLower(version), -1) {
 		if text[0] >= '0' && text[0] <= '9' {
 			all = append(all, part{numberStage, strings.TrimLeft(text, "0")})
 		} else if stage, known := stages[text]; known {
@@ -63,7 +64,7 @@ func isRange(version string) bool {
 
 // inRange reports whether a version is in any of some intervals, such as (,1.0],[1.2,2) or [1.5].
 func inRange(version, intervals string) bool {
-	for _, match := range interval.FindAllStringSubmatch(intervals, -1) {
+	for _, match := range interval().FindAllStringSubmatch(intervals, -1) {
 		low, high, two := strings.Cut(strings.ReplaceAll(match[2], " ", ""), ",")
 		if !two {
 			high = low
