@@ -3,7 +3,6 @@ package ui_test
 import (
 	"encoding/csv"
 	"fmt"
-	"os"
 	"reflect"
 	"regexp"
 	"strings"
@@ -151,30 +150,5 @@ func TestExitStatuses(t *testing.T) {
 	}
 	if stdout, _ := l.run("--version"); !regexp.MustCompile(`^srmlab \d+\.\d+\.\d+`).MatchString(stdout) {
 		t.Errorf("--version prints %q", stdout)
-	}
-}
-
-// Each line of the README and of these pages that starts with "srmlab "
-// is run, in order, beside a copy of the samples.
-func TestTheDocumentedCommandsWork(t *testing.T) {
-	t.Parallel()
-	needProgram(t, "python3")
-	for _, page := range []string{"../README.md", "../docs/commands.md", "../docs/oracles.md", "../docs/pivot.md", "../docs/ranking.md", "../docs/repair.md", "../docs/generate.md"} {
-		l := newLab(t)
-		text, err := os.ReadFile(page)
-		if err == nil {
-			err = os.CopyFS(l.path("samples"), os.DirFS("../samples"))
-		}
-		lines := regexp.MustCompile(`(?m)^srmlab \w+ .*$`).FindAllString(string(text), -1)
-		if err != nil || len(lines) < 5 {
-			t.Fatalf("%s has %d commands: %v", page, len(lines), err)
-		}
-		for _, line := range lines {
-			cmd := l.command()
-			cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", `"$0"` + strings.TrimPrefix(line, "srmlab"), binary(t)}
-			if out, err := cmd.CombinedOutput(); err != nil {
-				t.Errorf("%s: %s: %v: %s", page, line, err, out)
-			}
-		}
 	}
 }

@@ -254,7 +254,7 @@ func TestAFolderThatCannotHoldACube(t *testing.T) {
 func TestTheViewsAreAsDocumented(t *testing.T) {
 	t.Parallel()
 	l := labWithCube(t)
-	manual := readTestdata(t, filepath.Join("..", "..", "docs", "sql.md"))
+	manual := readTestdata(t, filepath.Join("..", "..", "docs", "reference", "sql.md"))
 	var documented []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `(\\w+)` \\|[^|]*\\| `([\\w ]+)` \\|$").FindAllStringSubmatch(manual, -1) {
 		documented = append(documented, row[1]+"|"+row[2])

@@ -87,7 +87,7 @@ func TestVerdictsAgreeWithEvalPlus(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		samples, problems, ids string
-		// differ lists the samples that pass here and not in the record; docs/evalplus.md says why.
+		// differ lists the samples that pass here and not in the record; docs/reference/benchmarks.md says why.
 		differ []string
 	}{
 		// With tolerances and the polynomial.

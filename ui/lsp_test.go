@@ -183,7 +183,7 @@ func TestNeovimReceivesTheDiagnosticAndAppliesTheFix(t *testing.T) {
 	needProgram(t, "nvim")
 	needProgram(t, "node")
 	l := newLab(t)
-	snippets := regexp.MustCompile("(?s)```lua\n(.*?)```").FindAllStringSubmatch(readTestdata(t, filepath.Join("..", "..", "docs", "live.md")), -1)
+	snippets := regexp.MustCompile("(?s)```lua\n(.*?)```").FindAllStringSubmatch(readTestdata(t, filepath.Join("..", "..", "docs", "reference", "configuration.md")), -1)
 	const file = "my study/systems/adult.js"
 	l.write("my study/calls.txt", ageCalls, file, strings.ReplaceAll(ageJS, "\n", "\r\n"), "fix.lua", applyFix,
 		"init.lua", "if vim.fn.has('nvim-0.11') == 1 then\n"+snippets[0][1]+"else\n"+snippets[1][1]+"end")

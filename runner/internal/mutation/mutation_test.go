@@ -234,7 +234,7 @@ func BenchmarkOf3000Lines(b *testing.B) {
 }
 
 func TestTheManualListsEachOperatorWithItsSet(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/operators.md")
+	manual, err := os.ReadFile("../../../docs/reference/methods.md")
 	for _, o := range Operators() {
 		if !strings.Contains(string(manual), "| `"+o.Name+"` | "+o.Set+" |") {
 			t.Errorf("%s is missing (%v)", o.Name, err)

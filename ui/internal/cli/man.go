@@ -17,10 +17,30 @@ import (
 const commonFrom = 4
 
 type manCommand struct {
-	Date int64 `hidden:"" env:"SOURCE_DATE_EPOCH" help:"The page's date as a Unix time, for a release. By default today."`
+	Date     int64 `hidden:"" env:"SOURCE_DATE_EPOCH" help:"The page's date as a Unix time, for a release. By default today."`
+	Markdown bool  `hidden:"" help:"Print the commands as Markdown instead, for the manual."`
 }
 
-// manPage fills installed/srmlab.1. Its texts are roff.
+// markup is what the man page and the manual's reference of commands do not share.
+type markup struct {
+	template           string
+	text, bold, italic func(string) string
+}
+
+var (
+	inRoff = markup{"srmlab.1", roff, func(s string) string { return `\fB` + roff(s) + `\fR` }, func(s string) string { return `\fI` + roff(s) + `\fR` }}
+	// In Markdown a whole term is one code span, so the template does the escaping.
+	inMarkdown = markup{"commands.md", strings.TrimSpace, strings.TrimSpace, strings.TrimSpace}
+
+	markdownEscapes = strings.NewReplacer("*", `\*`, "<", `\<`, "\n", " ")
+	markdownFuncs   = template.FuncMap{
+		"prose":  markdownEscapes.Replace,
+		"cell":   strings.NewReplacer("|", `\|`).Replace,
+		"anchor": strings.NewReplacer(" ", "-").Replace,
+	}
+)
+
+// manPage fills a markup's template.
 type manPage struct {
 	Date, Version             string
 	Commands                  []manSection
@@ -28,8 +48,9 @@ type manPage struct {
 }
 
 type manSection struct {
-	Name, Usage, Help, Common string
-	Entries                   []manEntry
+	Name, Usage, Help string
+	Common            []string
+	Entries           []manEntry
 }
 
 type manEntry struct{ Term, Help string }
@@ -39,24 +60,28 @@ func (c manCommand) Run(e *env, parsed *kong.Context) error {
 	if c.Date != 0 {
 		date = time.Unix(c.Date, 0)
 	}
+	m := inRoff
+	if c.Markdown {
+		m = inMarkdown
+	}
 	commands := parsed.Model.Leaves(true)
-	common := commonFlags(commands)
+	common := m.commonFlags(commands)
 	version, _, _ := strings.Cut(action.Version(), " (")
-	page := manPage{Date: date.UTC().Format(time.DateOnly), Version: roff(version), Variables: variables(commands)}
+	page := manPage{Date: date.UTC().Format(time.DateOnly), Version: m.text(version), Variables: m.variables(commands)}
 	for _, flag := range slices.Concat(parsed.Model.AllFlags(true)...) {
-		page.Global = append(page.Global, flagEntry(flag))
+		page.Global = append(page.Global, m.flagEntry(flag))
 	}
 	for _, name := range slices.Sorted(maps.Keys(common)) {
 		page.Common = append(page.Common, common[name])
 	}
 	for _, command := range commands {
-		page.Commands = append(page.Commands, commandSection(command, common))
+		page.Commands = append(page.Commands, m.commandSection(command, common))
 	}
-	text, err := template.ParseFS(installed, "installed/srmlab.1")
+	text, err := template.New(m.template).Funcs(markdownFuncs).ParseFS(installed, "installed/"+m.template)
 	if err == nil {
 		err = text.Execute(e.stdout, page)
 	}
-	if err == nil && isTerminal(e.stdout) {
+	if err == nil && !c.Markdown && isTerminal(e.stdout) {
 		e.tell("\nThat is the page's source. To read it: srmlab man | man -l -")
 	}
 	return err
@@ -74,11 +99,11 @@ func ownFlags(command *kong.Node) []*kong.Flag {
 }
 
 // commonFlags returns the flags that many commands share. Where a name has several meanings, it takes the commonest.
-func commonFlags(commands []*kong.Node) map[string]manEntry {
+func (m markup) commonFlags(commands []*kong.Node) map[string]manEntry {
 	common, uses := map[string]manEntry{}, map[manEntry]int{}
 	for _, command := range commands {
 		for _, flag := range ownFlags(command) {
-			entry := flagEntry(flag)
+			entry := m.flagEntry(flag)
 			if uses[entry]++; uses[entry] >= commonFrom && uses[entry] > uses[common[flag.Name]] {
 				common[flag.Name] = entry
 			}
@@ -87,15 +112,15 @@ func commonFlags(commands []*kong.Node) map[string]manEntry {
 	return common
 }
 
-func commandSection(command *kong.Node, common map[string]manEntry) manSection {
-	section := manSection{Name: roff(commandPath(command)), Help: roff(strings.TrimSpace(command.Help + " " + command.Detail))}
-	usage := []string{bold("srmlab " + commandPath(command))}
+func (m markup) commandSection(command *kong.Node, common map[string]manEntry) manSection {
+	section := manSection{Name: m.text(commandPath(command)), Help: m.text(strings.TrimSpace(command.Help + " " + command.Detail))}
+	usage := []string{m.bold("srmlab " + commandPath(command))}
 	for _, argument := range command.Positional {
-		term := italic(strings.ToUpper(argument.Name))
+		term := m.italic(strings.ToUpper(argument.Name))
 		if argument.IsCumulative() {
 			term += "..."
 		}
-		section.Entries = append(section.Entries, manEntry{term, roff(argument.Help)})
+		section.Entries = append(section.Entries, manEntry{term, m.text(argument.Help)})
 		if !argument.Required {
 			term = "[" + term + "]"
 		}
@@ -105,58 +130,58 @@ func commandSection(command *kong.Node, common map[string]manEntry) manSection {
 	flags := ownFlags(command)
 	for _, flag := range flags {
 		if flag.Required {
-			usage = append(usage, bold("--"+flag.Name)+flagOperand(flag))
+			usage = append(usage, m.bold("--"+flag.Name)+m.flagOperand(flag))
 		}
-		if entry := flagEntry(flag); entry == common[flag.Name] {
-			shared = append(shared, bold("--"+flag.Name))
+		if entry := m.flagEntry(flag); entry == common[flag.Name] {
+			shared = append(shared, m.bold("--"+flag.Name))
 		} else {
 			section.Entries = append(section.Entries, entry)
 		}
 	}
 	if slices.ContainsFunc(flags, func(flag *kong.Flag) bool { return !flag.Required }) {
-		usage = append(usage, "["+italic("options")+"]")
+		usage = append(usage, "["+m.italic("options")+"]")
 	}
-	section.Usage, section.Common = strings.Join(usage, " "), strings.Join(shared, ", ")
+	section.Usage, section.Common = strings.Join(usage, " "), shared
 	return section
 }
 
-func flagEntry(flag *kong.Flag) manEntry {
-	term, help := bold("--"+flag.Name), flag.Help
+func (m markup) flagEntry(flag *kong.Flag) manEntry {
+	term, help := m.bold("--"+flag.Name), flag.Help
 	if flag.Short != 0 {
-		term = bold("-"+string(flag.Short)) + ", " + term
+		term = m.bold("-"+string(flag.Short)) + ", " + term
 	}
 	if name := negation(flag); name != "" {
-		term += ", " + bold(name)
+		term += ", " + m.bold(name)
 	}
 	if flag.Default != "" && !flag.IsBool() && !strings.Contains(flag.OrigHelp, "${default}") {
 		help += " Default: " + flag.Default + "."
 	}
-	return manEntry{term + flagOperand(flag), roff(help)}
+	return manEntry{term + m.flagOperand(flag), m.text(help)}
 }
 
-func flagOperand(flag *kong.Flag) string {
+func (m markup) flagOperand(flag *kong.Flag) string {
 	if flag.IsBool() || flag.IsCounter() {
 		return ""
 	}
 	if flag.PlaceHolder == "" && flag.Enum != "" && len(flag.EnumSlice()) <= 3 {
-		return " " + roff(strings.Join(flag.EnumSlice(), "|"))
+		return " " + m.text(strings.Join(flag.EnumSlice(), "|"))
 	}
-	return " " + italic(cmp.Or(flag.PlaceHolder, strings.ToUpper(flag.Name)))
+	return " " + m.italic(cmp.Or(flag.PlaceHolder, strings.ToUpper(flag.Name)))
 }
 
 // variables describes each variable that gives a flag or an argument its value.
-func variables(commands []*kong.Node) (entries []manEntry) {
+func (m markup) variables(commands []*kong.Node) (entries []manEntry) {
 	for _, command := range commands {
 		for _, v := range command.Values() {
 			if v.Flag != nil && v.Flag.Hidden {
 				continue
 			}
-			what := italic(strings.ToUpper(v.Name))
+			what := m.italic(strings.ToUpper(v.Name))
 			if v.Flag != nil {
-				what = bold("--" + v.Name)
+				what = m.bold("--" + v.Name)
 			}
 			for _, name := range v.Tag.Envs {
-				entries = append(entries, manEntry{bold(name), "As " + what + ".\n" + roff(v.Help)})
+				entries = append(entries, manEntry{m.bold(name), "As " + what + ".\n" + m.text(v.Help)})
 			}
 		}
 	}
@@ -173,6 +198,3 @@ func roff(text string) string {
 	}
 	return text
 }
-
-func bold(text string) string   { return `\fB` + roff(text) + `\fR` }
-func italic(text string) string { return `\fI` + roff(text) + `\fR` }
