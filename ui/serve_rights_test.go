@@ -84,6 +84,8 @@ var uses = map[string][]use{
 	"matches": {{least: viewer}},
 	"search":  {{least: runnerGuest, args: "-a off --remove"}},
 
+	"bundle": {{}}, "verify": {{}},
+
 	"serve": {{}}, "lsp": {{}}, "worker": {{}}, "config": {{}}, "doctor": {{}}, "completion": {{args: "bash"}}, "man": {{}},
 }
 

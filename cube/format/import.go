@@ -24,6 +24,7 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/bundle"
 )
 
 // Options steer an import.
@@ -53,6 +54,8 @@ type Report struct {
 	// Sources count those attached to recorded systems, and Annotations another cube's notes and saved views.
 	Sources, Annotations int
 	Warnings             []string
+	// Bundles are the paths of those that were read, whose libraries are not in the cube.
+	Bundles []string
 }
 
 // Import merges files and folders into the cube.
@@ -139,6 +142,9 @@ var errNothing = errors.New("this folder holds nothing to import; a study folder
 
 // folder imports a study folder, or else the study folders and data files in it.
 func (im *importer) folder(dir file, loose *parts) error {
+	if dir.disk != "" && bundle.Is(dir.disk) {
+		return im.bundle(dir)
+	}
 	entries, err := dir.entries()
 	if err != nil {
 		return err
@@ -200,7 +206,9 @@ func (im *importer) file(f file, loose *parts) error {
 	case extension == ".lql":
 		return loose.addInterface(f)
 	case extension == cube.Extension || f.depth == 0 && cube.IsCube(f.disk):
-		return im.absorb(f)
+		return im.absorb(f, f.shown)
+	case f.disk != "" && bundle.IsZip(f.disk):
+		return im.bundle(f)
 	}
 	in, err := f.open()
 	if err != nil {
@@ -258,9 +266,9 @@ func (r *Report) count(changes cube.Changes) {
 	r.Expectations += changes.Expectations
 }
 
-// absorb merges another cube.
-func (im *importer) absorb(f file) error {
-	a, err := im.tx.Absorb(f.shown, im.Tags)
+// absorb merges another cube, which is at path.
+func (im *importer) absorb(f file, path string) error {
+	a, err := im.tx.Absorb(path, im.Tags)
 	im.report.count(a.Changes)
 	im.report.Observations.Added += a.Observations
 	im.report.Preconditions += a.Preconditions

@@ -77,7 +77,9 @@ func (s *Session) bringIn(ctx context.Context, what string, paths []string, do f
 // or systems, earlier edits cannot be either: undoing one could give two of them one name.
 func (s *Session) takeIn(ctx context.Context, what string, paths []string, do func(*cube.Tx) (format.Report, error)) (r format.Report, err error) {
 	err = s.update(ctx, what, func(tx *cube.Tx) (altered bool, err error) {
-		r, err = do(tx)
+		if r, err = do(tx); err == nil {
+			r.Warnings = append(r.Warnings, equip(r.Bundles)...)
+		}
 		// Guests read the log, and need not learn the machine's folders.
 		names := make([]string, len(paths))
 		for i, path := range paths {

@@ -61,6 +61,7 @@ var registry = map[Role][]string{
 		"Attach", "CompareFile", "Doctor", "FileColumns", "Import", "ImportInto", "ImportOracle", "Lend", "Live", "OfferModel", "Open", "Save", "WriteFile", "WritePatch",
 		"Holdings", "Index", "IndexedSource", "OfferCorpus", "Retrieve",
 		"Exported", "ImportOracleText", "ImportSamples", "WriteScript",
+		"Bundle", "Verify",
 	},
 }
 

@@ -22,6 +22,8 @@ type ScriptRequest struct {
 	Folder string
 	// Discreet names each input without its folder, and does not look at it. A guest gets nothing else.
 	Discreet bool
+	// anonymous names neither the cube's file nor its guests, for a bundle.
+	anonymous bool
 }
 
 // Recording is the history of a cube as a study script.
@@ -43,11 +45,18 @@ func (s *Session) Script(ctx context.Context, req ScriptRequest) (Recording, err
 	}
 	w := scriptWriter{steps: map[string]int{}, stamps: map[string]string{}, discreet: req.Discreet || s.IsGuest()}
 	w.folder, w.home = resolved(s.Caller.Path(cmp.Or(req.Folder, "."))), resolved(filepath.Dir(s.cube.Path()))
-	w.text.WriteString(comment("How " + s.Title() + " was made. srmlab study runs this script."))
+	title := s.Title()
+	if req.anonymous {
+		title = "the cube"
+	}
+	w.text.WriteString(comment("How " + title + " was made. srmlab study runs this script."))
 	if len(calls) == 0 {
 		w.text.WriteString(comment("Nothing has been done to it yet."))
 	}
 	for _, c := range calls {
+		if req.anonymous {
+			c.By = ""
+		}
 		w.write(c)
 	}
 	w.Text = w.text.String()

@@ -54,6 +54,7 @@ type commands struct {
 	modelCommands
 	liveCommands
 	exchangeCommands
+	bundleCommands
 	sharingCommands
 	workerCommands
 	packageCommands

@@ -47,7 +47,7 @@ func (a *app) export() {
 		all = append(all, a.viewExporter(content))
 	}
 	var choices []binding
-	for _, e := range slices.Concat(all, a.reportExporters(), a.cubeExporters(), a.layoutExporters()) {
+	for _, e := range slices.Concat(all, a.reportExporters(), a.cubeExporters(), a.layoutExporters(), []exporter{a.bundleExporter()}) {
 		choices = append(choices, binding{e.key, "", e.help, func() { a.exportWith(e) }})
 	}
 	a.offer("Export", lettered(append(choices, a.suiteExport()))...)

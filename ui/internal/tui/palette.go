@@ -64,6 +64,7 @@ func (a *app) paletteEntries() (entries []binding) {
 		}
 	}
 	add("", binding{"", "", "corpus: index jars and sources for code search, or look into a corpus", a.askCorpus})
+	add("", a.bundleEntries()...)
 	for _, b := range a.copyChoices() {
 		add("copy ", binding{"", "", b.help, b.run})
 	}

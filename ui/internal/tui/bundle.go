@@ -1,0 +1,80 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/show"
+)
+
+func (a *app) bundleExporter() exporter {
+	return exporter{"b", "a bundle of the whole cube, for publication", "a new .zip, or a folder's name with / at its end", "-bundle.zip",
+		func(ctx context.Context, path string) (string, error) {
+			b, err := a.session.Bundle(ctx, path)
+			if b.Warnings != nil {
+				return b.String() + " (" + strings.Join(b.Warnings, "; ") + ")", err
+			}
+			return b.String(), err
+		}}
+}
+
+// bundleEntries are for the palette.
+func (a *app) bundleEntries() []binding {
+	return []binding{
+		{"", "", "bundle: write the cube as plain files with checksums, for publication", func() { a.exportWith(a.bundleExporter()) }},
+		{"", "", "verify: execute a bundle again, and list each cell that differs", a.askVerify},
+	}
+}
+
+func (a *app) askVerify() {
+	a.askPath("verify", "a bundle's folder or .zip", action.BundleOf(a.session), func(path string) {
+		a.prompt = nil
+		j := a.newJob("", 1, action.Added{}, nil)
+		j.work = func(ctx context.Context, run action.RunRequest) (reply, error) {
+			run.Timeout = 0 // the workbench's own limit is not the bundle's
+			v, err := a.session.Verify(ctx, action.VerifyRequest{Path: path, RunRequest: run})
+			if errors.Is(err, context.Canceled) {
+				return func() { a.tell("cancelled; the bundle is not verified") }, nil
+			}
+			return func() { a.showVerification(path, v) }, err
+		}
+		a.enqueue(a.onWorkers(j))
+	})
+}
+
+// verification lists the findings on a bundle, below the summary of what was checked.
+type verification struct {
+	*tableScreen
+	path    string
+	summary []string
+}
+
+func (a *app) showVerification(path string, v action.Verification) {
+	t := v.Table(true)
+	t.Caption = v.Conclusion()
+	s := &verification{tableScreen: &tableScreen{app: a, title: "verify"}, path: path, summary: show.Lines(v.Text())}
+	s.request = func() (string, action.Flags, tableQuery) {
+		return "verify", nil, func(context.Context) (action.Table, error) { return t, nil }
+	}
+	s.keys = []binding{{"i", "summary", "show what was checked, and what was not", func() {
+		a.push(&textScreen{app: a, title: "summary", render: s.wrapped})
+	}}}
+	a.push(s)
+}
+
+func (s *verification) commandSource() string { return s.path }
+
+func (s *verification) wrapped(p *draw.Pen, width int) []string {
+	return p.Listing(s.summary, width, false)
+}
+
+func (s *verification) view(width, height int) []string {
+	if len(s.table.Rows) == 0 {
+		lines := s.wrapped(s.pen, width)
+		return lines[max(0, len(lines)-height):]
+	}
+	return s.tableScreen.view(width, height)
+}
