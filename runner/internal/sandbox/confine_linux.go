@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"unsafe"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	llsys "github.com/landlock-lsm/go-landlock/landlock/syscall"
@@ -68,10 +69,6 @@ func (o order) confine() error {
 	// order of sets. A container may refuse this, which is no reason to stop.
 	_, _, _ = unix.RawSyscall(unix.SYS_PERSONALITY, fixedAddresses, 0, 0)
 	limits := map[int]uint64{unix.RLIMIT_STACK: stackSize}
-	if o.Memory > 0 && !o.Reserves {
-		// Shared mappings escape the limit on data.
-		limits[unix.RLIMIT_AS] = 4 * o.Memory
-	}
 	if o.Landlock == 0 {
 		return o.limit(limits)
 	}
@@ -96,6 +93,27 @@ func (o order) confine() error {
 		}
 	}
 	return nil
+}
+
+// exec becomes the program, and limits its address space, since shared mappings escape the limit on data.
+// This process may have reserved more than that, as Starlark does at its start, so it allocates nothing once the limit holds.
+func (o order) exec(args, env []string) error {
+	if o.Memory == 0 || o.Reserves {
+		return syscall.Exec(o.Path, args, env)
+	}
+	var space unix.Rlimit
+	argv, argsErr := syscall.SlicePtrFromStrings(args)
+	envp, envErr := syscall.SlicePtrFromStrings(env)
+	if err := errors.Join(argsErr, envErr, unix.Getrlimit(unix.RLIMIT_AS, &space)); err != nil {
+		return err
+	}
+	space.Max = min(space.Max, 4*o.Memory)
+	space.Cur = space.Max
+	_, _, errno := syscall.RawSyscall6(unix.SYS_PRLIMIT64, 0, unix.RLIMIT_AS, uintptr(unsafe.Pointer(&space)), 0, 0, 0)
+	if errno == 0 {
+		_, _, errno = syscall.RawSyscall(unix.SYS_EXECVE, uintptr(unsafe.Pointer(argv[0])), uintptr(unsafe.Pointer(&argv[0])), uintptr(unsafe.Pointer(&envp[0])))
+	}
+	return errno
 }
 
 // tasksOfUser counts the threads that share the program's limit on tasks when

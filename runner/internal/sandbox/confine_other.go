@@ -20,3 +20,5 @@ func (o order) confine() error {
 	o.Memory = 0 // other kernels refuse or ignore this limit
 	return o.limit(map[int]uint64{})
 }
+
+func (o order) exec(args, env []string) error { return syscall.Exec(o.Path, args, env) }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"syscall"
@@ -73,6 +74,8 @@ func init() {
 	}
 	// Credentials and filters belong to a thread, and exec keeps this one's.
 	runtime.LockOSThread()
+	// A collection in the background could need memory after the limits hold.
+	debug.SetGCPercent(-1)
 	var o order
 	err := json.Unmarshal([]byte(os.Args[1]), &o)
 	if err == nil {
@@ -91,7 +94,7 @@ func (o order) become(args []string) error {
 		return err
 	}
 	env := append(o.Env, "HOME="+o.Scratch, "TMPDIR="+o.Scratch, "PATH=/usr/bin:/bin", "LANG=C.UTF-8", "TZ=UTC")
-	return fmt.Errorf("%s: %w", o.Path, syscall.Exec(o.Path, append([]string{o.Path}, args...), env))
+	return fmt.Errorf("%s: %w", o.Path, o.exec(append([]string{o.Path}, args...), env))
 }
 
 // limit lowers resource limits and enters the scratch folder.
