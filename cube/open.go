@@ -62,12 +62,21 @@ func initialise(ctx context.Context, path string) (*Cube, error) {
 // Open opens the cube at path for this process alone, migrating it if it has
 // an older format.
 func Open(ctx context.Context, path string) (*Cube, error) {
+	if IsReadOnly(path) {
+		return nil, fmt.Errorf("%s is read-only; change a copy, which srmlab import NAME%s %[1]s makes", path, Extension)
+	}
 	h, err := holdCube(path, false)
 	if err != nil {
 		return nil, err
 	}
 	duck.Sweep(filepath.Dir(path))
 	return h.own(ctx, path)
+}
+
+// IsReadOnly reports whether a file is marked as one that nobody writes, which root too then respects.
+func IsReadOnly(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode().Perm()&0o222 == 0
 }
 
 // own opens a held file for writing.

@@ -70,6 +70,7 @@ var uses = map[string][]use{
 	"oracle new": {{least: editor, args: "empty"}},
 	"remove":     {{least: runnerGuest, args: "-a slow --test 'slow(0)'"}},
 
+	"select":   {{least: runnerGuest, args: "-a gcd --distinct"}},
 	"coverage": {{least: viewer, args: "-a off"}},
 	"suspects": {{least: viewer, args: "-a off"}},
 	"mutants":  {{least: viewer, args: "-a off"}},
@@ -80,7 +81,7 @@ var uses = map[string][]use{
 	"generate": {{least: runnerGuest, args: "-a off --evaluations 5"}, {least: runnerGuest, args: "-a off --remove"}},
 	"accept":   {{least: runnerGuest, args: "-a off off.py", before: "repair -a off"}},
 
-	"index": {{}}, "import": {{}}, "eval": {{}}, "merge": {{}}, "attach": {{}}, "oracle import": {{}}, "oracle export": {{}},
+	"study": {{}}, "index": {{}}, "import": {{}}, "eval": {{}}, "merge": {{}}, "attach": {{}}, "oracle import": {{}}, "oracle export": {{}},
 	"matches": {{least: viewer}},
 	"search":  {{least: runnerGuest, args: "-a off --remove"}},
 

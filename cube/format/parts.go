@@ -31,6 +31,15 @@ func ExtensionOf(language string) string {
 	return ""
 }
 
+// ReadText returns the text of any file.
+func ReadText(path string) (string, error) {
+	f, err := onDisk(path)
+	if err != nil {
+		return "", err
+	}
+	return f.text()
+}
+
 // ReadSource returns the text of a source file.
 func ReadSource(path string) (string, error) {
 	f, err := onDisk(path)

@@ -53,12 +53,13 @@ var registry = map[Role][]string{
 		"RemoveView", "SaveView", "SetNote", "Undo",
 	},
 	Runner: {
-		"CheckModel", "Sample", "AcceptPatch", "MeasureCoverage", "Mutate", "RemoveDerived", "Repair", "AddSystem", "AddTest", "CancelJob", "Remove", "Run",
+		"CheckModel", "Sample", "AcceptPatch", "MeasureCoverage", "Mutate", "RemoveDerived", "Repair", "AddSystem", "AddTest", "CancelJob", "Remove", "Select", "Run",
 		"Generate", "RemoveGenerated", "SetPrecondition", "Restore",
 		"CheckSearch", "ClassSource", "CompleteMatches", "RemoveFound", "Search", "SearchDefaults",
 	},
 	Owner: {
 		"Attach", "CompareFile", "Doctor", "FileColumns", "Import", "ImportInto", "ImportOracle", "Lend", "Live", "OfferModel", "Open", "Save", "WriteFile", "WritePatch",
+		"Steps",
 		"Holdings", "Index", "IndexedSource", "OfferCorpus", "Retrieve",
 		"Exported", "ImportOracleText", "ImportSamples", "WriteScript",
 		"Bundle", "Verify",

@@ -16,7 +16,7 @@ import (
 // notActions are the methods of a Session that neither read nor change the cube's content.
 var notActions = []string{"Discreet",
 	"Admit", "CheckTarget", "Close", "Command", "FreeName", "Holds", "IsGuest", "Limit", "May", "MayReach", "Path", "SetLimits", "Stored",
-	"Title", "Unsaved",
+	"Title", "Unsaved", "Changes",
 }
 
 func leastRole(action string) Role {

@@ -82,7 +82,12 @@ func (caller Caller) Open(ctx context.Context, sources []string, access Access) 
 	if err := caller.May("Open"); err != nil {
 		return nil, nil, err
 	}
-	s = newSession(nil, sources...)
+	s, sources = newSession(nil, sources...), slices.Clone(sources)
+	for i := range sources {
+		if sources[i], err = lastStep(sources[i]); err != nil {
+			return nil, nil, err
+		}
+	}
 	at := slices.IndexFunc(sources, cube.IsCube)
 	switch {
 	case access == Write || at == 0 && len(sources) == 1 && access == Browse && writable(sources[0]):
@@ -96,7 +101,7 @@ func (caller Caller) Open(ctx context.Context, sources []string, access Access) 
 		return s, nil, err
 	case at >= 0:
 		s.cube, err = cube.OpenCopy(ctx, sources[at])
-		sources = slices.Delete(slices.Clone(sources), at, at+1)
+		sources = slices.Delete(sources, at, at+1)
 	default:
 		s.cube, err = cube.New(ctx)
 	}
@@ -113,7 +118,7 @@ func (caller Caller) Open(ctx context.Context, sources []string, access Access) 
 
 func writable(path string) bool {
 	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	return err == nil && f.Close() == nil
+	return err == nil && f.Close() == nil && !cube.IsReadOnly(path)
 }
 
 // ImportRequest creates or grows a cube.

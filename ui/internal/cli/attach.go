@@ -131,7 +131,7 @@ func askOwner(ctx context.Context, loan cube.Loan) (copied bool, err error) {
 
 // host lets other processes attach while a session has a cube's file, until the function that it returns is called.
 func (e *env) host(s *action.Session) (stop func()) {
-	if e.visit != nil || !s.Stored() {
+	if e.visit != nil || e.script != nil || !s.Stored() {
 		return func() {}
 	}
 	hosting, err := ssh.Host(e, s.Path(), visitors(s))

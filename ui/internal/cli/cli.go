@@ -16,6 +16,7 @@ import (
 	"srmlab/cube/value"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/config"
+	"srmlab/ui/internal/script"
 	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/ssh"
 )
@@ -58,10 +59,12 @@ type commands struct {
 	sharingCommands
 	workerCommands
 	packageCommands
+	Study   studyCommand   `cmd:"" host:"" help:"Run a study script, from the first step whose inputs have changed."`
 	Index   indexCommand   `cmd:"" host:"" help:"Create or update a corpus of jars and sources for code search, or look into one."`
 	Oracle  oracleCommands `cmd:"" help:"Make, edit and list oracles."`
 	Add     addCommand     `cmd:"" help:"Add tests or a system to a cube."`
 	Remove  removeCommand  `cmd:"" help:"Take tests or systems out of a matrix."`
+	Select  selectCommand  `cmd:"" help:"Keep only the systems that pass, have a tag or are in a random choice."`
 	Restore restoreCommand `cmd:"" help:"Bring removed tests or systems back, with their cells."`
 	Script  scriptCommand  `cmd:"" help:"Print how a cube was made, as a study script that makes it again."`
 	Export  exportCommand  `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
@@ -79,6 +82,10 @@ type env struct {
 	visit  *ssh.Visit
 	held   *action.Session
 	caller action.Caller
+	// script is set for a call of a study script, and held is then the session on the script's cube.
+	script *script.Line
+	// progress, if set, takes the place of the progress bar.
+	progress func(text string)
 	// notice is what the workbench says first.
 	notice string
 	config config.Config
@@ -87,6 +94,10 @@ type env struct {
 }
 
 func (e *env) tell(format string, args ...any) {
+	if e.script != nil {
+		e.script.Tell(fmt.Sprintf(format, args...))
+		return
+	}
 	_, _ = fmt.Fprintln(e.stderr, strings.Join(show.Lines(e.asTyped(fmt.Sprintf(format, args...))), "\n"))
 }
 
@@ -103,6 +114,9 @@ func (e *env) warn(warnings []string) {
 
 // with opens a source for the length of fn.
 func (e *env) with(source string, access action.Access, fn func(*action.Session) error) error {
+	if e.script != nil && !e.script.Changes && access != action.Read {
+		return errUndeclaredChange
+	}
 	if e.holds(source) {
 		return fn(e.held)
 	}
@@ -125,6 +139,13 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return (&env{Context: cube.WithLender(ctx, askOwner), stdin: os.Stdin, stdout: stdout, stderr: stderr, getenv: os.Getenv}).main(args)
 }
 
+func (e *env) newParser(options ...kong.Option) *kong.Kong {
+	return kong.Must(&commands{}, append(options,
+		kong.Name("srmlab"), kong.Bind(e), kong.Writers(e.stdout, e.stderr), kong.Exit(func(n int) { panic(exit(n)) }),
+		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": action.Version(), "equality": value.RuleOptions, "criteria": criteriaHelp})...)
+}
+
 func (e *env) main(args []string) (status int) {
 	defer func() {
 		switch r := recover().(type) {
@@ -142,10 +163,8 @@ func (e *env) main(args []string) (status int) {
 		e.config, e.configFault = config.Load(e.getenv)
 	}
 	fromFile := &defaults{all: e.config.Defaults, getenv: e.getenv}
-	parser := kong.Must(&commands{}, kong.Resolvers(kong.ResolverFunc(fromFile.resolve)), e.narrowed(args),
-		kong.Name("srmlab"), kong.Bind(e), kong.Writers(e.stdout, e.stderr), kong.Exit(func(n int) { panic(exit(n)) }),
-		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+description),
-		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": action.Version(), "equality": value.RuleOptions, "criteria": criteriaHelp})
+	parser := e.newParser(kong.Resolvers(kong.ResolverFunc(fromFile.resolve)), e.narrowed(args),
+		kong.Description("A workbench for stimulus response matrices: many implementations, many tests, every output kept.\n\n"+description))
 	if e.visit != nil {
 		e.fit(parser.Model)
 	}

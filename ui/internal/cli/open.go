@@ -14,7 +14,7 @@ import (
 )
 
 type openCommand struct {
-	Src      []string   `arg:"" file:"" optional:"" help:"A cube, or anything importable."`
+	Src      []string   `arg:"" file:"" optional:"" help:"A cube, a study script or its results folder, or anything importable."`
 	Theme    string     `default:"auto" env:"SRMLAB_THEME" help:"auto, dark, light, colorblind, colorblind-dark, colorblind-light, mono, or the name or path of a theme file."`
 	Mouse    bool       `default:"true" negatable:"" help:"Take clicks and the wheel."`
 	Oracle   string     `placeholder:"NAME" help:"The oracle to start with."`
@@ -49,7 +49,18 @@ func (c openCommand) workbench(e *env) (options tui.Options, err error) {
 	return options, tui.CheckKeys(options.Keys)
 }
 
+// Run shows a workbench, and then another for as long as the user chooses the cube of a step.
 func (c openCommand) Run(e *env) error {
+	for {
+		var next string
+		if err := c.show(e, func(cube string) { next = cube }); err != nil || next == "" {
+			return err
+		}
+		c.Src, c.Watch, c.Oracle = []string{next}, false, ""
+	}
+}
+
+func (c openCommand) show(e *env, next func(cube string)) error {
 	options, err := c.workbench(e)
 	if err != nil {
 		return err
@@ -62,6 +73,11 @@ func (c openCommand) Run(e *env) error {
 	if c.Watch && len(c.Src) == 0 {
 		return usageError{errors.New("--watch needs a study folder, such as . for this one, or a cube that was imported from some")}
 	}
+	notice := e.notice
+	if e.visit == nil {
+		options.Studies = c.studies(e, next)
+		notice = cmp.Or(notice, c.enter(options.Studies.Folder))
+	}
 	s, warnings, err := c.open(e)
 	if err != nil {
 		return err
@@ -73,7 +89,7 @@ func (c openCommand) Run(e *env) error {
 		}
 		return errors.Join(errors.New("the workbench needs a terminal; "+advice), s.Close())
 	}
-	options.Warnings, options.Notice = append(warnings, options.Warnings...), e.notice
+	options.Warnings, options.Notice = append(warnings, options.Warnings...), notice
 	e.warn(options.Warnings)
 	if !e.caller.IsGuest() {
 		options.History = action.LocalHistory()
@@ -97,7 +113,7 @@ func (c openCommand) open(e *env) (s *action.Session, warnings []string, err err
 	switch {
 	case e.caller.IsGuest() || len(c.Src) == 1 && e.holds(c.Src[0]):
 		return e.held, nil, nil
-	case len(c.Src) == 0:
+	case c.Src == nil:
 		s, err = action.OpenSamples(e)
 		return s, nil, err
 	}

@@ -15,14 +15,16 @@ import (
 
 // progressLine redraws a bar on a terminal, and writes a line now and then to a log.
 type progressLine struct {
-	to    io.Writer
-	live  bool
-	shown time.Time
-	mutex sync.Mutex
+	to   io.Writer
+	live bool
+	// instead, if set, takes the text.
+	instead func(string)
+	shown   time.Time
+	mutex   sync.Mutex
 }
 
 func (e *env) newProgressLine() *progressLine {
-	return &progressLine{to: e.stderr, live: isTerminal(e.stderr), shown: time.Now()}
+	return &progressLine{to: e.stderr, live: isTerminal(e.stderr), instead: e.progress, shown: time.Now()}
 }
 
 // showProgress gives a request a bar, which the news of its workers interrupts.
@@ -40,6 +42,8 @@ func (p *progressLine) draw(some, all int, text string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	switch done := width * some / max(1, all); {
+	case p.instead != nil:
+		p.instead(text)
 	case p.live:
 		_, _ = fmt.Fprint(p.to, "\r", strings.Repeat("█", done), strings.Repeat("░", width-done), " ", text, ansi.EraseLineRight)
 	case time.Since(p.shown) > 10*time.Second:

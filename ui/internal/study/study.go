@@ -5,6 +5,7 @@
 package study
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,10 +22,10 @@ const (
 	FolderExtension = ".study"
 )
 
-const (
-	listName = "study.json"
-	version  = 1
-)
+// ListName is the file that has the Study.
+const ListName = "study.json"
+
+const version = 1
 
 // Study is what a script's last run did.
 type Study struct {
@@ -39,6 +40,8 @@ type Study struct {
 	Scripts []Script `json:"scripts"`
 	// Parameters have the values that param returned.
 	Parameters map[string]string `json:"parameters"`
+	// Set has those that were given. A file's path is from the script's folder.
+	Set map[string]string `json:"set,omitempty"`
 	// Inputs are the files and folders that it read, spelled as in the script.
 	Inputs []File `json:"inputs"`
 	// Outputs are the files that it wrote, from Folder.
@@ -76,11 +79,33 @@ type Step struct {
 	Seconds  float64 `json:"seconds"`
 }
 
+// New returns a study that has done nothing yet.
+func New(folder, program string) Study {
+	return Study{Folder: folder, Version: version, Program: program, Parameters: map[string]string{}, Set: map[string]string{}, Inputs: []File{}, Outputs: []File{}, Steps: []Step{}}
+}
+
+// Save writes the study's list.
+func (s Study) Save() error { return WriteJSON(filepath.Join(s.Folder, ListName), s) }
+
+// WriteJSON makes a file that appears whole or not at all.
+func WriteJSON(path string, v any) error {
+	text, err := json.MarshalIndent(v, "", " ")
+	if err != nil {
+		return err
+	}
+	draft := filepath.Join(filepath.Dir(path), ".draft-"+rand.Text()[:8])
+	defer os.Remove(draft)
+	if err := os.WriteFile(draft, append(text, '\n'), 0o666); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
 // Is reports whether a path names a script or its folder.
 func Is(path string) bool {
 	ending := strings.ToLower(filepath.Ext(filepath.Clean(path)))
 	if ending == FolderExtension {
-		_, err := os.Stat(filepath.Join(path, listName))
+		_, err := os.Stat(filepath.Join(path, ListName))
 		return err == nil
 	}
 	return ending == ScriptExtension
@@ -98,10 +123,10 @@ var ErrNotRun = errors.New("has not been run")
 // Read returns the study of a script or of its folder.
 func Read(path string) (s Study, err error) {
 	s.Folder = FolderOf(path)
-	list := filepath.Join(s.Folder, listName)
+	list := filepath.Join(s.Folder, ListName)
 	text, err := os.ReadFile(list)
 	if errors.Is(err, fs.ErrNotExist) {
-		return s, fmt.Errorf("%s %w; srmlab study %[1]s does that", path, ErrNotRun)
+		return s, fmt.Errorf("%s %w; srmlab study %s does that", path, ErrNotRun, strings.TrimSuffix(s.Folder, FolderExtension)+ScriptExtension)
 	}
 	if err != nil {
 		return s, err

@@ -62,6 +62,8 @@ type Options struct {
 	// Watch follows the saves in Folders, and in the study folders that the cube was imported from.
 	Watch   bool
 	Folders []string
+	// Studies is nil where the workbench cannot change to another cube.
+	Studies *Studies
 	// Remote is set where the terminal is not this process's own.
 	Remote *Remote
 }
@@ -207,6 +209,9 @@ func (a *app) Init() tea.Cmd {
 		}
 		if a.onlyReports() {
 			a.push(newMutantList(a, "mutants", action.MutantsRequest{}, nil))
+		}
+		if a.options.Studies != nil && a.options.Studies.Folder != "" && len(a.matrices) == 0 {
+			a.showSteps(a.options.Studies.Folder)
 		}
 		if a.chosen != "" && a.chosen != a.oracle {
 			a.fail("there is no oracle %s here, so %s judges; %s lists them", a.chosen, a.oracle, a.keyFor("O"))

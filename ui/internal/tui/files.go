@@ -15,22 +15,28 @@ import (
 )
 
 // quit leaves, but first offers to save what would be lost.
-func (a *app) quit() {
-	leave := func() { a.leaving, a.commands = true, append(a.commands, tea.Quit) }
+func (a *app) quit() { a.leaveFor("quit", func() {}) }
+
+// leaveFor is quit for some purpose, and calls last if the user goes through with it.
+func (a *app) leaveFor(purpose string, last func()) {
+	leave := func() {
+		last()
+		a.leaving, a.commands = true, append(a.commands, tea.Quit)
+	}
 	switch {
 	case a.running != nil:
-		choices := []binding{{"c", "", "cancel it, keeping the cells that are done, and quit", func() {
+		choices := []binding{{"c", "", "cancel it, keeping the cells that are done, and " + purpose, func() {
 			a.cancelRuns()
-			a.whenIdle = a.quit
+			a.whenIdle = func() { a.leaveFor(purpose, last) }
 		}}}
 		if a.options.Remote != nil {
-			choices = append([]binding{{"l", "", "leave it running, and quit", leave}}, choices...)
+			choices = append([]binding{{"l", "", "leave it running, and " + purpose, leave}}, choices...)
 		}
 		a.offer("A run is in progress", choices...)
 	case a.session.Unsaved():
 		a.offer("Your edits are not in a cube yet",
-			binding{"s", "", "save them as a cube, and quit", func() { a.save(leave) }},
-			binding{"d", "", "discard them, and quit", leave})
+			binding{"s", "", "save them as a cube, and " + purpose, func() { a.save(leave) }},
+			binding{"d", "", "discard them, and " + purpose, leave})
 	default:
 		leave()
 	}

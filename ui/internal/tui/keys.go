@@ -92,6 +92,7 @@ func (a *app) globalBindings() []binding {
 		{"V", "", "list the saved views", a.openViews},
 		{"Y", "", "show and copy the command that prints this screen", a.showCommand},
 	}, a.copyBindings(), a.equalityBindings(), a.exchangeBindings(), a.searchBindings(), []binding{
+		{"ctrl+p", "", "list a study's steps, open one, or run its script", a.openSteps},
 		{"J", "", "show who changed what, and everyone's runs", a.showActivity},
 		{"D", "", "show the runtimes and the sandbox of this machine", a.doctor},
 		{":", "", paletteHelp, a.openPalette},

@@ -184,7 +184,5 @@ func (s *matrixScreen) remove() {
 	default:
 		choices = append(choices, binding{"s", "", fmt.Sprintf("the %d systems of %s", len(c.systems), s.columnName(c)), remove(req)})
 	}
-	if choices != nil {
-		s.offer("Remove", choices...)
-	}
+	s.offer("Remove", append(choices, s.selections(s.scope(s.m))...)...)
 }

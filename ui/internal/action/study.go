@@ -1,0 +1,50 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"srmlab/ui/internal/study"
+)
+
+// Seconds is a duration in a table.
+func Seconds(s float64) Number {
+	return Number{Value: math.Round(s*1000) / 1000, Text: fmt.Sprintf("%.1f", s)}
+}
+
+// Steps lists a row for each step of a study, as it last ran.
+func (caller Caller) Steps(_ context.Context, path string) (t Table, err error) {
+	if err := caller.May("Steps"); err != nil {
+		return t, err
+	}
+	s, err := study.Read(path)
+	t.Columns = []string{"step", "after", "commands", "executed", "seconds", "place", "cube"}
+	for _, step := range s.Steps {
+		t.add(step.Name, step.After, append([]string{}, step.Commands...), step.Executed, Seconds(step.Seconds), step.Place, s.Path(step.Cube))
+	}
+	if !s.Complete {
+		t.Caption = "the last run stopped before the script's end"
+	}
+	return t, err
+}
+
+// lastStep returns the cube that a study stands for, or else the path itself.
+func lastStep(path string) (string, error) {
+	if !study.Is(path) {
+		return path, nil
+	}
+	s, err := study.Read(path)
+	if err != nil {
+		return "", err
+	}
+	step, err := s.Step("")
+	return s.Path(step.Cube), err
+}
+
+// Changes counts what has been done to the cube since it was opened, by any session.
+func (s *Session) Changes() int {
+	s.board.Lock()
+	defer s.board.Unlock()
+	return s.board.changes
+}

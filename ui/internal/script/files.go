@@ -1,0 +1,196 @@
+package script
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"srmlab/cube"
+	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/study"
+)
+
+// output is a file or folder that a call writes.
+type output struct {
+	study.File
+	// Corpus is set for one, which is no result to publish.
+	Corpus bool `json:"corpus,omitempty"`
+	// Copy has the file of a call that changed the cube, so that losing it does not cost the step.
+	Copy []byte `json:"copy,omitempty"`
+}
+
+// from returns a path that is relative to a folder as one from where that is named.
+func from(folder, path string) string {
+	if filepath.IsAbs(path) || folder == "." {
+		return path
+	}
+	return folder + string(filepath.Separator) + path // not cleaned, since a link may come before ..
+}
+
+func (r *run) beside(path string) string { return from(r.home, path) }
+
+// absolute returns the one name of a path, as far as it exists.
+func absolute(path string) string {
+	if direct, err := filepath.EvalSymlinks(path); err == nil {
+		path = direct
+	}
+	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
+		return filepath.Join(absolute(here), path)
+	}
+	return path
+}
+
+// input finds what a script reads: among its own files and cubes so far, or else beside it.
+func (p *pass) input(name string) (path, digest string, err error) {
+	clean := filepath.Clean(name)
+	if digest, own := p.written[clean]; own {
+		return filepath.Join(p.Folder, clean), digest, nil
+	}
+	if s, own := p.finished(strings.TrimSuffix(clean, cube.Extension)); own && filepath.Ext(clean) == cube.Extension {
+		return p.study.Path(s.Cube), s.Cube.Digest, nil
+	}
+	if path = p.beside(name); study.Is(path) {
+		return "", "", fmt.Errorf("%s is a study; name the cube of one of its steps, or build on it with step(..., after=%[1]q)", name)
+	}
+	if p.digests[path] == "" {
+		if p.digests[path], err = study.Digest(p.ctx, path); errors.Is(err, fs.ErrNotExist) {
+			return "", "", fmt.Errorf("%s: no such file or folder; paths start at the script's folder", path)
+		} else if err != nil {
+			return "", "", err
+		}
+	}
+	p.addInput(study.File{Path: filepath.ToSlash(name), Digest: p.digests[path]})
+	// A cube that is open has its latest changes in a log.
+	log, _ := study.Digest(p.ctx, path+".wal")
+	return path, p.digests[path] + log, nil
+}
+
+func (p *pass) addInput(f study.File) {
+	if !slices.Contains(p.study.Inputs, f) {
+		p.study.Inputs = append(p.study.Inputs, f)
+	}
+}
+
+// target checks the name of a file that a script writes.
+func (p *pass) target(name string) (string, error) {
+	clean := filepath.Clean(name)
+	switch first, _, _ := strings.Cut(clean, string(filepath.Separator)); {
+	case !filepath.IsLocal(clean) || !isWithin(p.Folder, filepath.Join(p.Folder, clean)):
+		return "", fmt.Errorf("%s: a script writes only into its folder, %s; give a name such as %s", name, p.Folder, filepath.Base(clean))
+	case strings.HasPrefix(first, ".") || strings.EqualFold(first, study.ListName) || strings.EqualFold(filepath.Ext(first), cube.Extension):
+		return "", fmt.Errorf("%s: that name is kept for the study's own files and cubes", name)
+	}
+	return clean, nil
+}
+
+// locate gives a call's words their paths. It returns a digest of all that decides the call, and what it will write.
+func (p *pass) locate(c *call) (key string, outputs []output, err error) {
+	hash := sha256.New()
+	add := func(texts ...string) { _, _ = fmt.Fprintf(hash, "%q\n", texts) }
+	if add(c.Name, c.input); c.usesCube() {
+		add(p.state)
+	}
+	// A new version of the program computes results afresh, and executes nothing for that.
+	if !c.changes() {
+		add(action.Version())
+	}
+	for _, words := range [][]word{c.flags, c.arguments} {
+		for i := range words {
+			w := &words[i]
+			switch role := p.roleOf(*w, c); role {
+			case Input:
+				var digest string
+				if w.text, digest, err = p.input(w.text); err != nil {
+					return "", nil, err
+				}
+				// Names are taken from a file's own, but not from where it lies.
+				add(w.flag, filepath.Base(absolute(w.text)), digest)
+			case Output, Corpus:
+				name, err := p.target(w.text)
+				if err != nil {
+					return "", nil, err
+				}
+				add(w.flag, name)
+				w.text, outputs = filepath.Join(p.Folder, name), append(outputs, output{File: study.File{Path: name}, Corpus: role == Corpus})
+			default:
+				add(w.flag, w.text)
+			}
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)), outputs, nil
+}
+
+// roleOf settles the roles that depend on the call.
+func (p *pass) roleOf(w word, c *call) Role {
+	switch {
+	case w.text == "-" || w.role == Cube:
+		return Plain
+	case w.role == Corpus && len(c.arguments) == 1:
+		return Input
+	case w.role == Maybe:
+		_, own := p.written[filepath.Clean(w.text)]
+		if _, err := os.Stat(p.beside(w.text)); err != nil && !own && !strings.ContainsRune(w.text, '/') && filepath.Ext(w.text) != cube.Extension {
+			return Plain
+		}
+		return Input
+	}
+	return w.role
+}
+
+// makeRoom takes away what an earlier run wrote under a name, since a command replaces no folder.
+func (p *pass) makeRoom(name string) error {
+	path := filepath.Join(p.Folder, name)
+	if info, err := os.Lstat(path); err == nil && (p.kept.files[name] != nil || info.Mode()&fs.ModeSymlink != 0) {
+		if err := os.RemoveAll(path); err != nil {
+			return err
+		}
+	}
+	// A call that breaks off may leave a part, which the next may then remove.
+	return errors.Join(p.kept.claim(name, ""), os.MkdirAll(filepath.Dir(path), 0o777))
+}
+
+// gather describes what a call has written.
+func (p *pass) gather(outputs []output, copies bool) (made []output, err error) {
+	for _, o := range outputs {
+		path := p.study.Path(o.File)
+		if o.Digest, err = study.Digest(p.ctx, path); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err == nil && copies {
+			o.Copy, err = os.ReadFile(path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		made = append(made, o)
+	}
+	return made, nil
+}
+
+// restore reports whether a kept call's output is as the call left it, or could be made so.
+func (p *pass) restore(o output) bool {
+	if _, err := p.target(o.Path); err != nil {
+		return false
+	}
+	path := p.study.Path(o.File)
+	if now, _ := study.Digest(p.ctx, path); now == o.Digest {
+		return true
+	}
+	return o.Copy != nil && p.makeRoom(o.Path) == nil && os.WriteFile(path, o.Copy, 0o666) == nil
+}
+
+// wrote lists an output.
+func (p *pass) wrote(o output) error {
+	p.written[o.Path] = o.Digest
+	p.study.Outputs = slices.DeleteFunc(p.study.Outputs, func(f study.File) bool { return f.Path == o.Path })
+	if !o.Corpus {
+		p.study.Outputs = append(p.study.Outputs, o.File)
+	}
+	return p.kept.claim(o.Path, o.Digest)
+}
