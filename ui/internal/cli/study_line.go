@@ -49,7 +49,7 @@ func (l *scriptLine) commands() (all []script.Command) {
 			continue
 		}
 		flags, conditional := changingWith[name]
-		c := script.Command{Name: name, ChangesWith: flags, Quiet: name == "run"}
+		c := script.Command{Name: name, ChangesWith: flags}
 		c.Changes = slices.Contains(alwaysChanging, name) || at >= 0 && node.Positional[at].Name == "cube" && !conditional
 		for _, v := range node.Positional {
 			c.Arguments = append(c.Arguments, describe(name, v))

@@ -43,10 +43,11 @@ func (p *pass) function(c Command) *starlark.Builtin {
 }
 
 // invoke prints the result of a call that stands alone, as the command would, and otherwise returns it.
+// The rows of a change tell of work that a rerun does not do, so they are printed only on request.
 func (p *pass) invoke(thread *starlark.Thread, c *call) (starlark.Value, error) {
 	bare := p.isBare(thread)
 	_, hasRows := c.flag("format")
-	if c.rows = hasRows && (!bare || c.Quiet) && !c.has("format", "output", "chart"); c.rows {
+	if c.rows = hasRows && (!bare || c.changes()) && !c.has("format", "output", "chart"); c.rows {
 		c.flags = append(c.flags, word{flag: "format", text: "json"})
 	}
 	binary := func(w word) bool { return w.flag == "format" && (w.text == "parquet" || w.text == "xlsx") }
@@ -124,14 +125,16 @@ func (r *run) isSuperseded(choice runner.RuntimeChoice) bool {
 	return r.superseded[choice]
 }
 
-// retell repeats what is still true of a kept call: what it said of a result, and its warnings.
+// retell repeats what is still true of a kept call: its warnings, and the captions of what it prints.
 func (p *pass) retell(r result, c *call) {
 	for _, text := range r.Told {
-		if strings.HasPrefix(text, "warning:") || !c.changes() && len(r.Outputs) == 0 {
+		if isWarning(text) || !c.changes() {
 			p.Tell(text)
 		}
 	}
 }
+
+func isWarning(text string) bool { return strings.HasPrefix(text, "warning:") }
 
 func (p *pass) perform(key string, c *call, outputs []output) (r result, err error) {
 	var printed bytes.Buffer
@@ -145,6 +148,9 @@ func (p *pass) perform(key string, c *call, outputs []output) (r result, err err
 		p.voice.release()
 	}
 	line.Args, line.Tell = c.line(), func(text string) {
+		if !isWarning(text) && !c.changes() && (c.rows || outputs != nil) {
+			return
+		}
 		text = p.reword(c, text)
 		r.Told = append(r.Told, text)
 		p.Tell(text)

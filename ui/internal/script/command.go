@@ -21,8 +21,6 @@ type Command struct {
 	// Changes is set if it changes the cube. Otherwise it does so only with one of the flags ChangesWith.
 	Changes     bool
 	ChangesWith []string
-	// Quiet is set if its rows tell of the work and not of the cube, and so are never printed.
-	Quiet bool
 }
 
 // Parameter is an argument or a flag.

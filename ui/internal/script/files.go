@@ -110,7 +110,7 @@ func (p *pass) locate(c *call) (key string, outputs []output, err error) {
 					return "", nil, err
 				}
 				// Names are taken from a file's own, but not from where it lies.
-				add(w.flag, filepath.Base(absolute(w.text)), digest)
+				add(w.flag, filepath.Base(w.text), digest)
 			case Output, Corpus:
 				name, err := p.target(w.text)
 				if err != nil {

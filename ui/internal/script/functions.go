@@ -61,17 +61,34 @@ func (p *pass) param(_ *starlark.Thread, args starlark.Tuple, keywords []starlar
 	case !set:
 		p.study.Parameters[name] = spelled(v)
 		return v, nil
-	case isFile:
-		// The user spelled it from the working folder, and the script reads from its own.
-		if text, err = filepath.Rel(absolute(p.home), absolute(text)); err != nil {
-			return nil, err
+	case isFile && v != nil && v.Type() == "list":
+		paths := strings.Split(text, ",")
+		for i := range paths {
+			paths[i] = p.respell(strings.TrimSpace(paths[i]))
 		}
+		text = strings.Join(paths, ",")
+	case isFile:
+		text = p.respell(text)
 	}
 	p.study.Parameters[name], p.study.Set[name] = text, text
 	if v, err = like(v, text); err != nil {
 		return nil, fmt.Errorf("--set %s=%s: %w", name, text, err)
 	}
 	return v, nil
+}
+
+// respell turns a path from the working folder, where the user typed it, into one from the script's.
+func (p *pass) respell(path string) string {
+	if _, err := os.Stat(path); err != nil {
+		return path
+	}
+	// The last part stays, since things are named after it even if it is a link.
+	path = filepath.Clean(path)
+	relative, err := filepath.Rel(absolute(p.home), filepath.Join(absolute(filepath.Dir(path)), filepath.Base(path)))
+	if err != nil {
+		return path
+	}
+	return relative
 }
 
 // spelled returns a default as --set would give it.

@@ -28,7 +28,9 @@ type step struct {
 	pending map[string]result
 }
 
-func (s *step) file() string { return s.Name + cube.Extension }
+func (s *step) file() string { return fileOf(s.Name) }
+
+func fileOf(step string) string { return strings.ReplaceAll(step, " ", "-") + cube.Extension }
 
 func (s *step) add(command, key string, r result) {
 	if !slices.Contains(s.Commands, command) {
@@ -80,9 +82,9 @@ func (p *pass) stepFunction(thread *starlark.Thread, args starlark.Tuple, keywor
 	return starlark.String(name), err
 }
 
-// finished returns an earlier step. Letter case does not count, as on some file systems.
+// finished returns an earlier step, by its name or that of its cube. Letter case does not count, as on some file systems.
 func (p *pass) finished(name string) (study.Step, bool) {
-	at := slices.IndexFunc(p.study.Steps, func(s study.Step) bool { return strings.EqualFold(s.Name, name) })
+	at := slices.IndexFunc(p.study.Steps, func(s study.Step) bool { return strings.EqualFold(s.Cube.Path, fileOf(name)) })
 	if at < 0 {
 		return study.Step{}, false
 	}

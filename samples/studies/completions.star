@@ -1,0 +1,48 @@
+# The three studies of Kessel and Atkinson, "Promoting open science in test-driven software experiments" (2024):
+# pass@1 by model, the same after generated tests, and how many behaviours each model shows.
+#
+#   srmlab study completions.star --set completions=FOLDER --set problems=multiple-java.jsonl.gz
+#
+# FOLDER has each model's completions under its name: a folder of MultiPL-E files, or chat replies as NAME.jsonl.gz.
+
+folder = param("completions", file=True)
+problems = param("problems", None, file=True)  # which chat replies only name
+models = param("models", ["codellama-7b-java", "incoder-6b-java", "llama3-chat-java", "qwen-7b-java"])
+only = param("only", "*")  # a pattern for MultiPL-E's files, such as HumanEval_1?_*
+evaluations = param("evaluations", 200)  # candidate tests for each problem
+
+def keep(command, name, **flags):
+    "Prints a command's table, and writes it as CSV, as LaTeX and as a chart."
+    command(**flags)
+    for ending in ["csv", "tex", "svg"]:
+        command(output=name + "." + ending, **flags)
+
+step("import")
+for model in models:
+    replies = glob("%s/%s.jsonl*" % (folder, model))
+    files = glob("%s/%s/%s" % (folder, model, only))
+    if replies:
+        import_(replies, problems=problems, clean=True, tag={"model": model})
+    elif files:
+        import_(files, tag={"model": model})
+    else:
+        fail("%s has no completions of %s" % (folder, model))
+
+step("replicate")
+run()
+print("1. pass@1 by model")
+keep(passk, "1-pass-at-1", k=1, by="model")
+
+# A count of candidates, unlike a time budget, does not depend on the speed of the machine.
+step("reproduce")
+found = generate(evaluations=evaluations, seed=1)
+table(found, columns=["abstraction", "tests", "exposed", "pass_before", "pass_after"], output="2-generated-tests.csv")
+print("\n2. pass@1 before and after generated tests")
+keep(passk, "2-loss", k=1, by="model", before="not:generated")
+
+# As in the paper, the clusters are those of the benchmark's own tests. Nothing is executed for them.
+print("\n3. Clusters for each problem")
+keep(stats, "3-clusters", measure="clusters", by="model", tests="not:generated")
+most_disputed = abstractions(tests="not:generated")[0]["abstraction"]
+matrix(abstraction=most_disputed, tests="not:generated", clusters=True, largest=10, output="3-largest-clusters.md")
+report("report.html", details=20)
