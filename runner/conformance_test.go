@@ -17,7 +17,6 @@ import (
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/driver"
-	"srmlab/runner/internal/sandbox"
 )
 
 // A trial is a sheet and what it must give.
@@ -132,14 +131,7 @@ type conformance struct {
 
 // run compiles every case as one batch and runs it on one worker, with a good job after each.
 func (c conformance) run(t *testing.T) {
-	runtime, err := driver.Find(t.Context(), c.language, "")
-	if err != nil {
-		unavailable(t, c.language, err)
-	}
-	box, err := sandbox.Strongest()
-	if err != nil {
-		unavailable(t, "Landlock", err)
-	}
+	runtime, box := needRuntime(t, c.language)
 	w := runtime.Worker(box)
 	defer w.Close()
 	outside := newOutside(t, c.timeout)
@@ -190,13 +182,17 @@ func (c conformance) build(t *testing.T, k conformanceCase, names *strings.Repla
 func (c conformance) check(t *testing.T, w driver.Worker, k conformanceCase, b driver.Build) {
 	t.Helper()
 	for i, stimulus := range b.Stimuli {
-		rows, err := w.Run(t.Context(), driver.Job{Source: b.Source, Stimulus: stimulus, Seed: 1, Timeout: c.timeout})
-		if err != nil {
-			t.Fatalf("%s: %s: %v", k.name, k.trials[i].calls, err)
-		}
 		want, differs := c.subjects[k.name].want[i]
 		if !differs {
 			want = k.trials[i].want
+		}
+		job := driver.Job{Source: b.Source, Stimulus: stimulus, Seed: 1, Timeout: c.timeout}
+		if want == "timeout" {
+			job.Timeout /= 4 // what never ends need not be waited for so long
+		}
+		rows, err := w.Run(t.Context(), job)
+		if err != nil {
+			t.Fatalf("%s: %s: %v", k.name, k.trials[i].calls, err)
 		}
 		if !slices.EqualFunc(rows, strings.Split(want, " ; "), resultMatches) {
 			t.Errorf("%s: %s\ngave %.600s\nwant %.600s", k.name, k.trials[i].calls, fmt.Sprintf("%#v", rows), want)

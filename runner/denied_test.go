@@ -71,13 +71,9 @@ var refusedSubjects = map[string]struct {
 }
 
 func TestDenialsHaveTheirKinds(t *testing.T) {
-	_, box := needArena(t)
 	for language, d := range refusedSubjects {
 		t.Run(language, func(t *testing.T) {
-			runtime, err := driver.Find(t.Context(), language, "")
-			if err != nil {
-				unavailable(t, language, err)
-			}
+			runtime, box := needRuntime(t, language)
 			listener, err := net.Listen("tcp", "127.0.0.1:0")
 			if err != nil {
 				t.Fatal(err)

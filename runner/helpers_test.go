@@ -24,20 +24,28 @@ func unavailable(t testing.TB, what string, err error) {
 	t.Skipf("this test needs %s: %v", what, err)
 }
 
-var findPython = sync.OnceValues(func() (driver.Runtime, error) { return driver.Find(context.Background(), "python", "") })
+// found has each runtime by its language and by the variables that tests change, since finding one starts it.
+var found sync.Map
 
-// needArena returns Python and the strongest sandbox.
-func needArena(t testing.TB) (driver.Runtime, sandbox.Sandbox) {
+func needRuntime(t testing.TB, language string) (driver.Runtime, sandbox.Sandbox) {
 	t.Helper()
-	python, err := findPython()
+	key := [3]string{language, os.Getenv("SRMLAB_CLASSPATH"), os.Getenv("SRMLAB_JACOCO")}
+	find, _ := found.LoadOrStore(key, sync.OnceValues(func() (driver.Runtime, error) { return driver.Find(context.Background(), language, "") }))
+	runtime, err := find.(func() (driver.Runtime, error))()
 	if err != nil {
-		unavailable(t, "python3", err)
+		unavailable(t, language, err)
 	}
 	box, err := sandbox.Strongest()
 	if err != nil {
 		unavailable(t, "Landlock", err)
 	}
-	return python, box
+	return runtime, box
+}
+
+// needArena returns Python and the strongest sandbox.
+func needArena(t testing.TB) (driver.Runtime, sandbox.Sandbox) {
+	t.Helper()
+	return needRuntime(t, "python")
 }
 
 // study is the files of a study folder, by their paths.

@@ -3,43 +3,47 @@
 package runner
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-)
 
-// putOnClassPath makes a jar the class path.
-func putOnClassPath(t *testing.T, sources map[string]string) {
-	t.Helper()
-	t.Setenv("SRMLAB_CLASSPATH", filepath.Join(buildJar(t, sources), "*"))
-}
+	"srmlab/runner/internal/driver"
+)
 
 // buildJar compiles the sources of some classes, by name. It returns a folder with them in classes and in lib.jar.
 func buildJar(t *testing.T, sources map[string]string) string {
 	t.Helper()
-	plain, _ := needJava(t)
-	folder, compile := t.TempDir(), []string{"javac", "-J-XX:TieredStopAtLevel=1", "-d", "classes"}
+	plain, _ := needRuntime(t, "java")
+	folder, compile := t.TempDir(), []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "-d", "classes"}
 	for name, source := range sources {
 		if err := os.WriteFile(filepath.Join(folder, name+".java"), []byte(source), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		compile = append(compile, name+".java")
 	}
-	for _, step := range [][]string{compile, {"jar", "cf", "lib.jar", "-C", "classes", "."}} {
-		cmd := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(plain.Path), step[0]), step[1:]...)
-		cmd.Dir = folder
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
+	cmd := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(plain.Path), "javac"), compile...)
+	cmd.Dir = folder
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	var jar bytes.Buffer
+	z := zip.NewWriter(&jar)
+	if err := errors.Join(z.AddFS(os.DirFS(filepath.Join(folder, "classes"))), z.Close(), os.WriteFile(filepath.Join(folder, "lib.jar"), jar.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
 	}
 	return folder
 }
 
-func TestJavaClassAsSystem(t *testing.T) {
-	putOnClassPath(t, map[string]string{
+func TestJavaClassPath(t *testing.T) {
+	plain, _ := needRuntime(t, "java")
+	folder := buildJar(t, map[string]string{
+		"Counter": "package lib;\npublic class Counter {\n static int n;\n public int next() {\n  if (n++ == 0)\n   return 1;\n  return 2;\n }\n}",
 		"Tally": `package lib;
 public class Tally {
 	static int n;
@@ -57,13 +61,27 @@ public abstract class Other {
 }`,
 		"Shape": "package lib; public interface Shape { static int sides() { return 3; } }",
 	})
+	t.Setenv("SRMLAB_CLASSPATH", filepath.Join(folder, "*"))
 	const tally = "import lib.Tally;"
+
+	t.Run("is part of the version", func(t *testing.T) {
+		if java, _ := needRuntime(t, "java"); java.Version == plain.Version || !strings.Contains(java.Version, "lib.jar") {
+			t.Errorf("the jar is not part of the version %q", java.Version)
+		}
+		t.Setenv("SRMLAB_CLASSPATH", filepath.Join(folder, "absent.jar"))
+		if _, err := driver.Find(t.Context(), "java", ""); err == nil || !strings.Contains(err.Error(), "absent.jar") {
+			t.Errorf("a missing jar gave %v", err)
+		}
+	})
 
 	t.Run("runs", func(t *testing.T) {
 		_, w := needJava(t)
 		for _, c := range []struct{ source, calls, want string }{
 			{tally, "create Any ; next A1 ; next A1", "4"},
 			{tally, "next -", "2"},
+			{"class Mine extends lib.Counter {}", "create Mine ; next A1 ; next A1", "2"},
+			{"class Mine extends lib.Counter {}", "create helper:lib.Counter ; next A1", "1"},
+			{"package lib; class Friend { static int f() { return Counter.n; } }", "f -", "0"},
 			{tally, "sign - 1", "java.lang.NoSuchMethodException: Tally has no sign"},
 			{"import lib.Tally.Inner;", "sign - -4", "-1"},
 			{"import lib.Other;", "create Other ; twice A1 4", "8"},
@@ -90,6 +108,17 @@ public abstract class Other {
 		} {
 			if got := cover(javaJob(t, c.source, sheetOf(c.calls))); fmt.Sprint(got.Reached, got.Missed, got.Partial) != c.want {
 				t.Errorf("%s: got %v, want %s", strings.Fields(c.source)[1], got, c.want)
+			}
+		}
+		for _, c := range []struct{ calls, want string }{
+			{"create Mine ; next A1 ; next A1", "[1 :2 :5 :5.1 :5.2 :6 :7] []"},
+			{"create Mine ; next A1", "[1 :2 :5 :5.1 :6] [:5.2 :7]"},
+			{"create helper:lib.Counter", "[:2] [1 :5 :5.1 :5.2 :6 :7]"},
+			{"create helper:java.util.ArrayList", "[] [1]"},
+		} {
+			got := cover(javaJob(t, "class Mine extends lib.Counter {}", sheetOf(c.calls)))
+			if fmt.Sprint(got.Reached, got.Missed) != strings.ReplaceAll(c.want, ":", "lib.Counter:") {
+				t.Errorf("%s: got %v, want %s", c.calls, got, c.want)
 			}
 		}
 	})

@@ -20,8 +20,7 @@ import (
 
 func needJacoco(t *testing.T) (driver.Runtime, func(driver.Job) cube.Coverage) {
 	t.Helper()
-	java, _ := needJava(t)
-	box, _ := sandbox.Strongest() // needJava has found it
+	java, box := needRuntime(t, "java")
 	w := java.Coverer(box)
 	t.Cleanup(w.Close)
 	if err := w.Compile(t.Context(), nil); err != nil {
@@ -127,23 +126,6 @@ func TestJavaCoverage(t *testing.T) {
 func goalsWhere(c cube.Coverage, keep func(cube.Goal) bool) cube.Coverage {
 	drop := func(g cube.Goal) bool { return !keep(g) }
 	return cube.Coverage{Reached: slices.DeleteFunc(slices.Clone(c.Reached), drop), Missed: slices.DeleteFunc(slices.Clone(c.Missed), drop)}
-}
-
-func TestJavaCoverageInJars(t *testing.T) {
-	const counter = "package lib;\npublic class Counter {\n static int n;\n public int next() {\n  if (n++ == 0)\n   return 1;\n  return 2;\n }\n}"
-	putOnClassPath(t, map[string]string{"Counter": counter})
-	_, cover := needJacoco(t)
-	for _, c := range []struct{ calls, want string }{
-		{"create Mine ; next A1 ; next A1", "[1 :2 :5 :5.1 :5.2 :6 :7] []"},
-		{"create Mine ; next A1", "[1 :2 :5 :5.1 :6] [:5.2 :7]"},
-		{"create helper:lib.Counter", "[:2] [1 :5 :5.1 :5.2 :6 :7]"},
-		{"create helper:java.util.ArrayList", "[] [1]"},
-	} {
-		got := cover(javaJob(t, "class Mine extends lib.Counter {}", sheetOf(c.calls)))
-		if fmt.Sprint(got.Reached, got.Missed) != strings.ReplaceAll(c.want, ":", "lib.Counter:") {
-			t.Errorf("%s: got %v, want %s", c.calls, got, c.want)
-		}
-	}
 }
 
 func TestJavaRunsWithoutJacoco(t *testing.T) {

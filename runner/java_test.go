@@ -5,9 +5,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,19 +12,11 @@ import (
 	"srmlab/cube"
 	"srmlab/cube/sheet"
 	"srmlab/runner/internal/driver"
-	"srmlab/runner/internal/sandbox"
 )
 
 func needJava(t *testing.T) (driver.Runtime, driver.Worker) {
 	t.Helper()
-	java, err := driver.Find(t.Context(), "java", "")
-	if err != nil {
-		unavailable(t, "a JDK", err)
-	}
-	box, err := sandbox.Strongest()
-	if err != nil {
-		unavailable(t, "Landlock", err)
-	}
+	java, box := needRuntime(t, "java")
 	w := java.Worker(box)
 	t.Cleanup(w.Close)
 	return java, w
@@ -133,38 +122,4 @@ func TestJavaWorker(t *testing.T) {
 			t.Errorf("the next job gave %s", got)
 		}
 	})
-}
-
-func TestJavaClassPath(t *testing.T) {
-	plain, _ := needJava(t)
-	folder := t.TempDir()
-	source := filepath.Join(folder, "Counter.java")
-	if err := os.WriteFile(source, []byte("package lib; public class Counter { static int n; public int next() { return ++n; } }"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for _, step := range [][]string{{"javac", "-d", "classes", source}, {"jar", "cf", "counter.jar", "-C", "classes", "."}} {
-		cmd := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(plain.Path), step[0]), step[1:]...)
-		cmd.Dir = folder
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
-		}
-	}
-	t.Setenv("SRMLAB_CLASSPATH", filepath.Join(folder, "*"))
-	java, w := needJava(t)
-	if java.Version == plain.Version || !strings.Contains(java.Version, "counter.jar") {
-		t.Errorf("the jar is not part of the version %q", java.Version)
-	}
-	for _, c := range []struct{ source, calls, want string }{
-		{"class Mine extends lib.Counter {}", "create Mine ; next A1 ; next A1", "2"},
-		{"class Mine extends lib.Counter {}", "create helper:lib.Counter ; next A1", "1"},
-		{"package lib; class Friend { static int f() { return Counter.n; } }", "f -", "0"},
-	} {
-		if got := lastRow(t, w, javaJob(t, c.source, sheetOf(c.calls))).Text; got != c.want {
-			t.Errorf("%+v gave %s", c, got)
-		}
-	}
-	t.Setenv("SRMLAB_CLASSPATH", filepath.Join(folder, "absent.jar"))
-	if _, err := driver.Find(t.Context(), "java", ""); err == nil || !strings.Contains(err.Error(), "absent.jar") {
-		t.Errorf("a missing jar gave %v", err)
-	}
 }

@@ -22,8 +22,7 @@ const javaTraceSteps = 100_000
 
 func needJavaTracer(t *testing.T) func(source, calls string) Trace {
 	t.Helper()
-	java, _ := needJava(t)
-	box, _ := sandbox.Strongest() // needJava has found it
+	java, box := needRuntime(t, "java")
 	w := java.Tracer(box)
 	t.Cleanup(w.Close)
 	if err := w.Compile(t.Context(), nil); err != nil {

@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -70,17 +71,18 @@ func oneJob(t testing.TB) Options {
 }
 
 func TestJavaLibraries(t *testing.T) {
-	version := func(n string) string {
-		return buildJar(t, map[string]string{
-			"Version": "package lib; public class Version { static int calls; public static int get() { return " + n + " + Help.zero() + calls++; } }",
-			"Help":    "package lib; class Help { static int zero() { return 0; } }",
-		})
-	}
-	first, second := version("10"), version("20")
-	if err := os.WriteFile(filepath.Join(second, "classes", "a b.bin"), []byte("x"), 0o600); err != nil {
+	first := buildJar(t, map[string]string{
+		"Version": `package lib; public class Version { static int calls; public static int get() { return Integer.parseInt("00010") + Help.zero() + calls++; } }`,
+		"Help":    "package lib; class Help { static int zero() { return 0; } }",
+	})
+	// The loose classes become a second version, without another start of javac.
+	class := filepath.Join(first, "classes", "lib", "Version.class")
+	code, err := os.ReadFile(class)
+	err = errors.Join(err, os.WriteFile(class, bytes.Replace(code, []byte("00010"), []byte("00020"), 1), 0o600))
+	if err := errors.Join(err, os.WriteFile(filepath.Join(first, "classes", "a b.bin"), []byte("x"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	ten, twenty := requiring(t, "java", filepath.Join(first, "lib.jar")), requiring(t, "java", filepath.Join(second, "classes"))
+	ten, twenty := requiring(t, "java", filepath.Join(first, "lib.jar")), requiring(t, "java", filepath.Join(first, "classes"))
 	const user = "class User { static int get() { return lib.Version.get(); } }"
 	options := oneJob(t)
 	tryAll(t, options, "java", []probing{

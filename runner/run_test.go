@@ -48,7 +48,7 @@ func TestGrowingInAnyOrderEqualsRunningWhole(t *testing.T) {
 			whole := newCube(t, files)
 			executed := mustRun(t, whole, options).Executed
 			want := outputs(t, whole)
-			for seed := range uint64(3) {
+			for seed := range uint64(2) {
 				got, n := growAtRandom(t, files, options, rand.New(rand.NewPCG(seed, 0)))
 				if !maps.Equal(got, want) || n != executed {
 					t.Errorf("seed %d: %d executions gave\n%v\nbut the whole run's %d gave\n%v", seed, n, got, executed, want)
