@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"srmlab/cube"
+	"srmlab/query/internal/pick"
 )
 
 // Mutants are judged under one rule. Those of one matrix are together.
@@ -33,7 +34,7 @@ func (all Mutants) rejudge(keep func(cube.Test) bool, each func(i int, status St
 	var kept []int
 	for i, x := range all {
 		if i == 0 || x.In != all[i-1].In {
-			kept = slices.DeleteFunc(indexes(len(x.In.Tests)), func(test int) bool { return !keep(x.In.Tests[test]) })
+			kept = slices.DeleteFunc(pick.Indexes(len(x.In.Tests)), func(test int) bool { return !keep(x.In.Tests[test]) })
 		}
 		most := unreached
 		for _, test := range kept {

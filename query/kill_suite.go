@@ -1,11 +1,11 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"srmlab/cube"
+	"srmlab/query/internal/pick"
 )
 
 // Strength is what one test does for a suite.
@@ -68,13 +68,13 @@ func (all Mutants) Suite(ctx context.Context) (Suite, error) {
 			s.FirstOnly++
 		}
 	}
-	for test, by := range subsumers(ctx, killers, len(s.Tests)) {
+	for test, by := range pick.Subsumers(ctx, killers, len(s.Tests)) {
 		if by >= 0 {
 			s.Tests[test].SubsumedBy = s.Tests[by]
 		}
 	}
-	chosen, exact := hittingSet(ctx, killers, len(s.Tests))
-	order, adds := greedyHits(ctx, killers, chosen, len(s.Tests))
+	chosen, exact := pick.HittingSet(ctx, killers, len(s.Tests))
+	order, adds := pick.GreedyHits(ctx, killers, chosen, len(s.Tests))
 	for i, test := range order {
 		s.Tests[test].Adds, s.Minimal = adds[i], append(s.Minimal, s.Tests[test])
 	}
@@ -95,43 +95,4 @@ func (s *Suite) admit(x Mutant, shared map[string]int) (places []int) {
 		}
 	}
 	return places
-}
-
-// invert turns the tests that meet each need into the needs that each test meets.
-func invert(needs [][]int, tests int) [][]int {
-	met := make([][]int, tests)
-	for i, need := range needs {
-		for _, test := range need {
-			met[test] = append(met[test], i)
-		}
-	}
-	return met
-}
-
-func holds(sorted []int, n int) bool {
-	_, found := slices.BinarySearch(sorted, n)
-	return found
-}
-
-func byLength(a, b []int) int { return cmp.Compare(len(a), len(b)) }
-
-// subsumers returns for each test one that meets all its needs, or -1. Of tests that are alike, the first subsumes the rest.
-func subsumers(ctx context.Context, needs [][]int, tests int) []int {
-	met, by, kept := invert(needs, tests), slices.Repeat([]int{-1}, tests), make([]bool, tests)
-	order := indexes(tests)
-	slices.SortStableFunc(order, func(a, b int) int { return byLength(met[b], met[a]) })
-	for _, test := range order {
-		if len(met[test]) == 0 || ctx.Err() != nil {
-			break
-		}
-		rarest := slices.MinFunc(met[test], func(a, b int) int { return byLength(needs[a], needs[b]) })
-		for _, other := range needs[rarest] {
-			if kept[other] && !slices.ContainsFunc(met[test], func(need int) bool { return !holds(needs[need], other) }) {
-				by[test] = other
-				break
-			}
-		}
-		kept[test] = by[test] < 0
-	}
-	return by
 }

@@ -173,23 +173,5 @@ func (m *Matrix) Differs(row int, systems []int) bool {
 	return false
 }
 
-// Varies reports whether a system did different things on a row in different repetitions.
-func (m *Matrix) Varies(row, system int) bool {
-	first := missing
-	for _, cells := range m.cells {
-		switch class := m.classes[cells[system*len(m.Rows)+row]]; {
-		case class <= skipped:
-		case first == missing:
-			first = class
-		case class != first:
-			return true
-		}
-	}
-	return false
-}
-
-// Flaky reports whether a system varies on any row.
-func (m *Matrix) Flaky(system int) bool { return m.Repetitions > 1 && m.varying()[system] }
-
 // Missing counts the cells of systems with source that a run would fill in this repetition.
 func (m *Matrix) Missing() int { return m.unrun }

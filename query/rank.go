@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"srmlab/cube"
+	"srmlab/query/internal/pick"
 )
 
 // Values has, for each quality, a number for every system of a matrix. NaN is unknown.
@@ -70,7 +71,7 @@ func (c Criterion) cost(value float64) float64 {
 // frontsOf numbers each point's front. In lexical order a point comes after all that dominate it, and if some front
 // does then each earlier one does too, so a binary search finds its own.
 func frontsOf(ctx context.Context, points [][]float64) []int {
-	order, numbers := indexes(len(points)), make([]int, len(points))
+	order, numbers := pick.Indexes(len(points)), make([]int, len(points))
 	slices.SortFunc(order, func(a, b int) int { return slices.Compare(points[a], points[b]) })
 	var fronts [][]float64 // each has its distinct points end to end
 	for n, i := range order {

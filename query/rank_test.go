@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"srmlab/cube"
+	"srmlab/query/internal/pick"
 )
 
 func criteria(t testing.TB, text string) (by Criteria) {
@@ -48,7 +49,7 @@ func peel(systems []int, by Criteria, values Values, fronts map[int][]int) {
 func TestRanksFollowTheDefinitionOfFronts(t *testing.T) {
 	for seed := range int64(300) {
 		r := rand.New(rand.NewSource(seed))
-		systems, values, by := indexes(r.Intn(40)), Values{}, Criteria{nil}
+		systems, values, by := pick.Indexes(r.Intn(40)), Values{}, Criteria{nil}
 		for i, q := range r.Perm(len(Qualities()))[:1+r.Intn(6)] {
 			if i > 0 && r.Intn(3) == 0 {
 				by = append(by, nil)
@@ -105,7 +106,7 @@ func TestFoundSystemsGoByTheCodeThatTheyAdapt(t *testing.T) {
 	}
 	values := Values{Passed: {0.5, 1, 1, 0, 0}, Distance: m.Tagged(Distance), Time: {1, 2, 3, 4, 5}, Lines: m.Tagged(Lines)}
 	for by, want := range map[string][]int{"time": {1, 3, 4}, "lines": {2, 3, 4}, "passed:min": {0, 3, 4}} {
-		if got, _ := m.BestAdapters(t.Context(), indexes(5), criteria(t, by), values); !slices.Equal(got, want) {
+		if got, _ := m.BestAdapters(t.Context(), pick.Indexes(5), criteria(t, by), values); !slices.Equal(got, want) {
 			t.Errorf("by %s the best are %v, want %v", by, got, want)
 		}
 	}
@@ -139,7 +140,7 @@ func oneFront(n int) Values {
 func TestRankingCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Rank(ctx, indexes(1000), criteria(t, "lines+complexity+time"), oneFront(1000)); !errors.Is(err, context.Canceled) {
+	if _, err := Rank(ctx, pick.Indexes(1000), criteria(t, "lines+complexity+time"), oneFront(1000)); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -149,7 +150,7 @@ func BenchmarkRank(b *testing.B) {
 	for _, by := range []string{"lines+complexity,time", "lines+complexity+time"} {
 		b.Run(by, func(b *testing.B) {
 			for b.Loop() {
-				_, _ = Rank(b.Context(), indexes(20_000), criteria(b, by), values)
+				_, _ = Rank(b.Context(), pick.Indexes(20_000), criteria(b, by), values)
 			}
 		})
 	}

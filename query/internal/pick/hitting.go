@@ -1,20 +1,20 @@
-package query
+package pick
 
 import (
 	"context"
 	"slices"
 )
 
-// hittingSet finds few tests that meet every need, which is a sorted list of tests of
+// HittingSet finds few tests that meet every need, which is a sorted list of tests of
 // which one will do. It reports whether no fewer would.
-func hittingSet(ctx context.Context, needs [][]int, tests int) (chosen []int, exact bool) {
+func HittingSet(ctx context.Context, needs [][]int, tests int) (chosen []int, exact bool) {
 	chosen, needs = reduce(ctx, needs, tests)
 	parts := independent(needs, tests)
 	exact = true
 	for _, part := range parts {
 		h := hitter{ctx: ctx, steps: max(searchSteps/len(parts), searchSteps/30)}
 		own := h.renumber(part)
-		h.best, _ = greedyHits(ctx, part, indexes(len(own)), len(own))
+		h.best, _ = GreedyHits(ctx, part, Indexes(len(own)), len(own))
 		h.best = pruneHits(part, h.best, len(own))
 		h.search(part, nil)
 		for _, test := range pruneHits(part, h.best, len(own)) {
@@ -43,7 +43,7 @@ func reduce(ctx context.Context, needs [][]int, tests int) (forced []int, left [
 		}
 		slices.SortFunc(left, slices.Compare)
 		left = slices.CompactFunc(left, slices.Equal)
-		by := subsumers(ctx, left, tests)
+		by := Subsumers(ctx, left, tests)
 		for i, need := range left {
 			left[i] = slices.DeleteFunc(slices.Clone(need), func(test int) bool { return by[test] >= 0 })
 			changed = changed || len(left[i]) < len(need)
@@ -76,8 +76,8 @@ func independent(needs [][]int, tests int) (parts [][][]int) {
 	return parts
 }
 
-// greedyHits keeps taking the candidate that meets the most needs that are left, and counts those.
-func greedyHits(ctx context.Context, needs [][]int, candidates []int, tests int) (order, adds []int) {
+// GreedyHits keeps taking the candidate that meets the most needs that are left, and counts those.
+func GreedyHits(ctx context.Context, needs [][]int, candidates []int, tests int) (order, adds []int) {
 	met, gain, done := invert(needs, tests), make([]int, tests), make([]bool, len(needs))
 	for test := range gain {
 		gain[test] = len(met[test])
@@ -163,4 +163,41 @@ func (h *hitter) search(needs [][]int, chosen []int) {
 		}
 		h.search(left, append(chosen, test))
 	}
+}
+
+// invert turns the tests that meet each need into the needs that each test meets.
+func invert(needs [][]int, tests int) [][]int {
+	met := make([][]int, tests)
+	for i, need := range needs {
+		for _, test := range need {
+			met[test] = append(met[test], i)
+		}
+	}
+	return met
+}
+
+func holds(sorted []int, n int) bool {
+	_, found := slices.BinarySearch(sorted, n)
+	return found
+}
+
+// Subsumers returns for each test one that meets all its needs, or -1. Of tests that are alike, the first subsumes the rest.
+func Subsumers(ctx context.Context, needs [][]int, tests int) []int {
+	met, by, kept := invert(needs, tests), slices.Repeat([]int{-1}, tests), make([]bool, tests)
+	order := Indexes(tests)
+	slices.SortStableFunc(order, func(a, b int) int { return byLength(met[b], met[a]) })
+	for _, test := range order {
+		if len(met[test]) == 0 || ctx.Err() != nil {
+			break
+		}
+		rarest := slices.MinFunc(met[test], func(a, b int) int { return byLength(needs[a], needs[b]) })
+		for _, other := range needs[rarest] {
+			if kept[other] && !slices.ContainsFunc(met[test], func(need int) bool { return !holds(needs[need], other) }) {
+				by[test] = other
+				break
+			}
+		}
+		kept[test] = by[test] < 0
+	}
+	return by
 }
