@@ -46,17 +46,13 @@ func (tx *Tx) Derived(origin Origin, parents ...ID) []ID {
 	return duck.Column[ID](tx.sql, "SELECT id FROM srm_system WHERE NOT retired AND origin = ? AND "+duck.In("parent", parents)+" ORDER BY position", string(origin))
 }
 
-// Folder returns the study folder that a system was imported from, or "".
-func (tx *Tx) Folder(system ID) string {
-	return duck.One[string](tx.sql, "SELECT folder FROM srm_system WHERE id = ?", system)
-}
-
 // Parents returns the systems of an abstraction that have mutants, or patches.
 func (tx *Tx) Parents(abstraction ID, origin Origin) []ID {
 	return duck.Column[ID](tx.sql, "SELECT DISTINCT parent FROM srm_system WHERE NOT retired AND parent <> 0 AND abstraction = ? AND origin = ?", abstraction, string(origin))
 }
 
-// SetFolder says which study folder a system belongs to.
-func (tx *Tx) SetFolder(system ID, folder string) {
-	tx.sql.Exec("UPDATE srm_system SET folder = ? WHERE id = ?", folder, system)
+// HasVariants reports whether LASSO recorded mutants, which are in the default view, for any abstraction.
+func (tx *Tx) HasVariants() bool {
+	return duck.One[bool](tx.sql, "SELECT count(*) > 0 FROM srm_system WHERE NOT retired AND origin = ? AND (tags->>?) <> ?",
+		string(Recorded), VariantTag, OriginalVariant)
 }

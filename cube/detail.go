@@ -131,16 +131,3 @@ func (tx *Tx) Records(of Cell) (all []Record) {
 		[]any{&r.Sheet, &r.Type, &r.Value}, func() { all = append(all, r) })
 	return all
 }
-
-// Setting returns a value that SetSetting stored, or "".
-func (tx *Tx) Setting(name string) string {
-	return duck.One[string](tx.sql, "SELECT value FROM srm_setting WHERE name = ?", name)
-}
-
-// SetSetting stores a value with the cube.
-func (tx *Tx) SetSetting(name, text string) {
-	if tx.Setting(name) != text {
-		tx.sql.Exec("DELETE FROM srm_setting WHERE name = ?", name)
-		tx.sql.Exec("INSERT INTO srm_setting VALUES (?, ?)", name, text)
-	}
-}

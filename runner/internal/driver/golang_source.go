@@ -11,10 +11,10 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"srmlab/cube/lazy"
+	"srmlab/cube/syntax"
 )
 
 const goSourceFile = "subject.go"
@@ -59,7 +59,7 @@ func newGoSystem(source string, scripts []string, shelf *goShelf) *goSystem {
 	}
 	// A lone file often says "ignore", to stay out of the package around it.
 	header := strings.NewReplacer("//go:build", "// go:build", "// +build", "// build")
-	rewritten := rewriteGo(source, file)
+	rewritten := syntax.RepackageGo(source, file, "subject")
 	clause := min(positions.Position(file.Package).Offset, len(rewritten))
 	s.files[goSourceFile] = header.Replace(rewritten[:clause]) + rewritten[clause:]
 	s.alone = !loadsQuietly(file)
@@ -141,30 +141,6 @@ func (s *goSystem) binary() string {
 }
 
 func goBinary(name string, build int) string { return fmt.Sprint(name, "-", build) }
-
-// rewriteGo renames the package, and blanks the unused imports that benchmarks'
-// prompts carry for their tests. Every line keeps its number.
-func rewriteGo(source string, file *ast.File) string {
-	used := map[string]bool{}
-	ast.Inspect(file, func(n ast.Node) bool {
-		if selector, ok := n.(*ast.SelectorExpr); ok {
-			if x, ok := selector.X.(*ast.Ident); ok {
-				used[strconv.Quote(x.Name)] = true
-			}
-		}
-		return true
-	})
-	replace := func(n ast.Node, text string) {
-		source = source[:n.Pos()-file.FileStart] + text + source[n.End()-file.FileStart:]
-	}
-	for _, spec := range slices.Backward(file.Imports) {
-		if path := spec.Path.Value; spec.Name == nil && !used[path] && (path == `"fmt"` || path == `"testing"`) {
-			replace(spec, `_ "fmt"`)
-		}
-	}
-	replace(file.Name, "subject")
-	return source
-}
 
 // loadsQuietly reports whether initialising the package surely runs none of its
 // code, cannot panic and takes little memory. Every package of a binary is

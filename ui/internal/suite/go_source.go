@@ -13,6 +13,7 @@ import (
 
 	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
+	"srmlab/cube/syntax"
 )
 
 // goSource is a source's declarations, with their types.
@@ -57,7 +58,7 @@ func readGo(source, fallback string) goSource {
 	config := types.Config{Importer: bareImporter{}, IgnoreFuncBodies: true, Error: func(error) {}}
 	pack, _ := config.Check("", files, []*ast.File{file}, nil)
 	s.scope, s.pack = pack.Scope(), cmp.Or(strings.TrimSuffix(file.Name.Name, "_test"), fallback)
-	s.mend(file)
+	s.text = syntax.RepackageGo(s.text, file, s.pack)
 	objects := each(s.scope.Names(), s.scope.Lookup)
 	slices.SortFunc(objects, func(a, b types.Object) int { return int(a.Pos() - b.Pos()) })
 	for _, o := range objects {
@@ -77,26 +78,6 @@ func readGo(source, fallback string) goSource {
 		}
 	}
 	return s
-}
-
-// mend blanks the unused imports that benchmarks' prompts carry, and takes _test off the package's name.
-func (s *goSource) mend(file *ast.File) {
-	used := map[string]bool{}
-	ast.Inspect(file, func(n ast.Node) bool {
-		if selector, ok := n.(*ast.SelectorExpr); ok {
-			used[`"`+types.ExprString(selector.X)+`"`] = true
-		}
-		return true
-	})
-	replace := func(n ast.Node, text string) {
-		s.text = s.text[:n.Pos()-file.FileStart] + text + s.text[n.End()-file.FileStart:]
-	}
-	for _, spec := range slices.Backward(file.Imports) {
-		if from := spec.Path.Value; spec.Name == nil && !used[from] && (from == `"fmt"` || from == `"testing"`) {
-			replace(spec, "_ "+from)
-		}
-	}
-	replace(file.Name, s.pack)
 }
 
 var goAny = types.Universe.Lookup("any").Type()

@@ -33,13 +33,7 @@ final class Bytecode {
 
     void read(byte[] file) throws IOException {
         in = ByteBuffer.wrap(file).position(8);
-        pool = new int[in.getChar()];
-        for (int i = 1; i < pool.length; i++) {
-            pool[i] = in.position();
-            int tag = in.get();
-            i += tag == 5 || tag == 6 ? 1 : 0; // a long or double takes two slots
-            skip(tag == 1 ? in.getChar() : ClassFile.size(tag));
-        }
+        pool = ClassFile.pool(in);
         skip(2);
         String owner = (String) constant(part(in.getChar(), 0));
         skip(2);

@@ -26,12 +26,9 @@ final class ClassFile {
     ClassFile(byte[] file) {
         this.file = file;
         in = ByteBuffer.wrap(file).position(8);
-        texts = new int[in.getChar()];
+        texts = pool(in);
         for (int i = 1; i < texts.length; i++) {
-            int tag = in.get();
-            texts[i] = tag == 1 ? in.position() : 0;
-            i += tag == 5 || tag == 6 ? 1 : 0; // a long or double takes two slots
-            skip(tag == 1 ? in.getChar() : size(tag));
+            texts[i] = file[texts[i]] == 1 ? texts[i] + 1 : 0;
         }
         poolEnd = in.position();
         skip(6);
@@ -43,8 +40,21 @@ final class ClassFile {
         }
     }
 
+    /** Reads past the constant pool, and returns where each entry begins, or 0 for a slot that has none. */
+    static int[] pool(ByteBuffer in) {
+        int[] starts = new int[in.getChar()];
+        for (int i = 1; i < starts.length; i++) {
+            starts[i] = in.position();
+            int tag = in.get();
+            int bytes = tag == 1 ? in.getChar() : size(tag);
+            in.position(in.position() + bytes);
+            i += tag == 5 || tag == 6 ? 1 : 0; // a long or double takes two slots
+        }
+        return starts;
+    }
+
     /** Returns the bytes of a constant that is no text. */
-    static int size(int tag) {
+    private static int size(int tag) {
         return switch (tag) {
             case 5, 6 -> 8;
             case 15 -> 3;

@@ -83,21 +83,14 @@ final class Unit extends SimpleJavaFileObject {
         DataOutputStream out = new DataOutputStream(bytes);
         ByteBuffer in = ByteBuffer.wrap(file);
         int copied = 0;
-        int at = 10;
-        for (int i = 1, count = in.getChar(8); i < count; i++) {
-            int tag = file[at++];
-            if (tag == 1) {
-                int length = in.getChar(at);
-                if (new String(file, at + 2, length, StandardCharsets.ISO_8859_1).contains(BORROWED)) {
-                    out.write(file, copied, at - copied);
-                    out.writeUTF(restored(new String(file, at + 2, length, StandardCharsets.UTF_8)));
-                    copied = at + 2 + length;
-                }
-                at += 2 + length;
-                continue;
+        for (int start : ClassFile.pool(in.position(8))) {
+            int at = start + 1;
+            int length = file[start] == 1 ? in.getChar(at) : 0;
+            if (length > 0 && new String(file, at + 2, length, StandardCharsets.ISO_8859_1).contains(BORROWED)) {
+                out.write(file, copied, at - copied);
+                out.writeUTF(restored(new String(file, at + 2, length, StandardCharsets.UTF_8)));
+                copied = at + 2 + length;
             }
-            i += tag == 5 || tag == 6 ? 1 : 0; // a long or double takes two slots
-            at += ClassFile.size(tag);
         }
         out.write(file, copied, file.length - copied);
         return bytes.toByteArray();
