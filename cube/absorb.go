@@ -167,7 +167,7 @@ func (a *absorption) observations() {
 		a.sql.Exec(`INSERT INTO srm_observation BY NAME
 			SELECT o.* EXCLUDE (fresh) REPLACE (place AS repetition) FROM arriving o JOIN run_map USING (`+cell+`, repetition)
 			ORDER BY o.abstraction, o.test, o.system`)
-	a.warn("cells that both cubes have, with another result or setup, became further repetitions", duck.Column[string](a.sql,
+	a.warn("cells that both cubes have, with other answers or another setup, became further repetitions", duck.Column[string](a.sql,
 		`SELECT count(*) || ' in ' || a.name FROM run_map JOIN srm_test t ON t.id = test JOIN srm_abstraction a ON a.id = t.abstraction
 		WHERE moved GROUP BY a.id, a.name ORDER BY a.id`))
 	// The other cube's default environment needed no list of its systems, and here it may.

@@ -27,7 +27,7 @@ func (s *Suite) tryOnWorkers(ctx context.Context, trials []Trial, see func(trial
 			}
 		}
 		d.add(&unit{
-			source: t.Source, language: s.language, name: "a trial", repetition: max(t.Seed, 1), timeout: t.Timeout,
+			source: t.Source, language: s.language, name: "a candidate", repetition: max(t.Seed, 1), timeout: t.Timeout,
 			setup: cube.Setup{Limits: limits(t.Timeout, false)}, columns: []column{c},
 		})
 	}
@@ -56,7 +56,7 @@ func (s *Suite) tryOnWorkers(ctx context.Context, trials []Trial, see func(trial
 		}
 	}
 	if workErr == nil && d.gaveUp != "" {
-		workErr = fmt.Errorf("no worker could finish a trial: %s", d.gaveUp)
+		workErr = fmt.Errorf("no worker could run a candidate: %s", d.gaveUp)
 	}
 	return cmp.Or(seeErr, ctx.Err(), workErr)
 }

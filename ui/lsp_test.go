@@ -87,7 +87,7 @@ func TestAStudysTestsJudgeItsOpenSystemsAgain(t *testing.T) {
 		t.Errorf("the broken file has %+v", d)
 	}
 	l.write("f/calls.txt", "f(1) -> 1\nf(5) -> [7, 8]\n")
-	if d := e.marked(file, "No fix"); d.Range.Start != (lspPosition{2, 8}) || !strings.Contains(d.Message, `f(5) gives "five"; expected [7,8]`) {
+	if d := e.marked(file, "No patch"); d.Range.Start != (lspPosition{2, 8}) || !strings.Contains(d.Message, `f(5) gives "five"; expected [7,8]`) {
 		t.Errorf("the system without a fix has %+v", d)
 	}
 	if left := e.shown[e.uri("f/calls.txt")]; len(left) > 0 {

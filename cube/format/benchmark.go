@@ -142,7 +142,7 @@ func (im *importer) task(p posed) (*task, error) {
 		if s, err = testcode.ReadSuite(code, signature); err == nil {
 			t.study.Tests, t.closing = s.Tests, s.Closing
 			if s.Broken {
-				im.warn("%s: line %d: the tests of %s have a syntax error, so they stay one script, which no sample is likely to pass", p.file.shown, p.line, p.id)
+				im.warn("%s: line %d: the tests of %s have a syntax error, so they stay one script test, which no sample is likely to pass", p.file.shown, p.line, p.id)
 			}
 		}
 	}

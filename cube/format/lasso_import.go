@@ -82,7 +82,7 @@ func (li *lassoImport) mergeBeside(studies []*cube.Study) error {
 	err := li.merge(studies)
 	for _, s := range studies {
 		if arena := arenas[s.Name]; arena != "" && arena != s.Environment {
-			li.warn("%s: %s shows the environment %s; see this file's results with --environment %s", li.file.shown, s.Name, s.Environment, arena)
+			li.warn("%s: %s shows the environment %s; see this file's observations with --environment %s", li.file.shown, s.Name, s.Environment, arena)
 		}
 	}
 	return err

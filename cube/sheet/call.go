@@ -61,7 +61,7 @@ func parseCall(line string) (call Call, rest string, err error) {
 			end = len(rest)
 		}
 		if call.Expected, rest = strings.TrimSpace(rest[:end]), rest[end:]; call.Expected == "" {
-			return call, "", fmt.Errorf("%s has an arrow and no expected value after it", excerpt(line))
+			return call, "", fmt.Errorf("%s has an arrow and no expectation after it", excerpt(line))
 		}
 	}
 	switch {
@@ -70,7 +70,7 @@ func parseCall(line string) (call Call, rest string, err error) {
 	case rest[0] == ';':
 		return call, rest[1:], nil
 	}
-	return call, "", fmt.Errorf("%s follows the call; put -> before an expected value", excerpt(rest))
+	return call, "", fmt.Errorf("%s follows the call; put -> before an expectation", excerpt(rest))
 }
 
 // scanTo returns the index of the first of stops outside quotes and brackets,

@@ -34,7 +34,7 @@ func AnyOf(outputs ...Output) (Output, error) {
 				texts = append(texts, text)
 			}
 			if len(texts) > MaxAlternatives {
-				return o, fmt.Errorf("a cell accepts at most %d outputs; a comparator such as tolerance or any accepts more", MaxAlternatives)
+				return o, fmt.Errorf("an expectation accepts at most %d answers; a comparator such as tolerance or any accepts more", MaxAlternatives)
 			}
 		}
 	}

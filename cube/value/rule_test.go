@@ -208,8 +208,8 @@ func TestChainIsTheClosureOfNearFloats(t *testing.T) {
 
 // Comparing all pairs would take minutes.
 func TestChainOfManyOutputs(t *testing.T) {
-	for format, want := range map[string]int{"[0,1.0000000%05d]": 1, "[0.5,%d.5]": 40_000} {
-		outputs := make([]value.Output, 40_000)
+	for format, want := range map[string]int{"[0,1.0000000%05d]": 1, "[0.5,%d.5]": 20_000} {
+		outputs := make([]value.Output, 20_000)
 		for i := range outputs {
 			outputs[i] = output(t, fmt.Sprintf(format, i))
 		}

@@ -116,7 +116,7 @@ func (s *search) evolve(ctx context.Context) error {
 		}
 	}
 	if s.result.Evaluations > 0 && s.result.Invalid == s.result.Evaluations {
-		return hopeless{fmt.Errorf("none of %d candidates met its precondition; add a test that does", s.result.Invalid)}
+		return hopeless{fmt.Errorf("none of the %d tests that were tried met its precondition; add one that does", s.result.Invalid)}
 	}
 	return nil
 }

@@ -162,7 +162,7 @@ func (t target) connect(tell func(string), more ...nats.Option) (*nats.Conn, err
 		return nil, t.explain(err)
 	}
 	if _, err := conn.TLSConnectionState(); err != nil && !t.loopback {
-		tell("warning: the connection to " + t.address + " has no TLS, so the credentials, sources and results travel in the clear")
+		tell("warning: the connection to " + t.address + " has no TLS, so the credentials, sources and answers travel in the clear")
 	}
 	return conn, nil
 }

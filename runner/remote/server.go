@@ -79,7 +79,7 @@ func listen(options *server.Options, tell func(string)) (e *embedded, err error)
 	bound, scheme := e.Addr().(*net.TCPAddr), "tls"
 	if options.TLSConfig == nil {
 		if scheme = "nats"; !bound.IP.IsLoopback() {
-			tell("warning: listening without TLS, so the credentials, sources and results travel in the clear; give --tls-cert and --tls-key")
+			tell("warning: listening without TLS, so the credentials, sources and answers travel in the clear; give --tls-cert and --tls-key")
 		}
 	}
 	host := options.Host

@@ -66,11 +66,11 @@ func recognize(folder string) (m mark, err error) {
 	case m.Format > format:
 		return m, fmt.Errorf("%s has corpus format %d, and this srmlab reads %d; upgrade srmlab, or index into a new folder", folder, m.Format, format)
 	case m.Format < format:
-		return m, fmt.Errorf("%s has corpus format %d, and this srmlab reads %d; delete it and index again", folder, m.Format, format)
+		return m, fmt.Errorf("%s has corpus format %d, and this srmlab reads %d; remove it and index again", folder, m.Format, format)
 	}
 	return m, nil
 }
 
 func damaged(folder string, cause any) error {
-	return fmt.Errorf("%s: the corpus is damaged (%v); to make it again, delete %s and run: srmlab index %[1]s", folder, cause, filepath.Join(folder, indexName))
+	return fmt.Errorf("%s: the corpus is damaged (%v); to make it again, remove %s and run: srmlab index %[1]s", folder, cause, filepath.Join(folder, indexName))
 }

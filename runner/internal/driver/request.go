@@ -94,7 +94,7 @@ func wireText(cell sheet.Cell, language string) (string, error) {
 		}
 	case sheet.Script:
 		if language != cell.Language {
-			return "", fmt.Errorf("is a script in %s", cell.Language)
+			return "", fmt.Errorf("is a script test in %s", cell.Language)
 		}
 	case sheet.Parameter:
 		return "", fmt.Errorf("is the parameter %s, which has no value", cell.Text)

@@ -56,9 +56,9 @@ func (d *document) diagnostics() []diagnostic {
 			one.Message += "\nThe tests do not settle it: " + disagreement(f)
 		}
 	case f.Searched:
-		one.Code, one.Message = "fails", failing+"\nNo fix: "+f.Note()
+		one.Code, one.Message = "fails", failing+"\nNo patch: "+f.Note()
 	default:
-		one.Code, one.Message = "fails", failing+"\nSearching for a fix"
+		one.Code, one.Message = "fails", failing+"\nLooking for a patch"
 	}
 	one.Range = d.inBuffer(one.Range)
 	for _, failure := range f.Failures {
@@ -76,7 +76,7 @@ func (d *document) diagnostics() []diagnostic {
 func disagreement(f *action.Finding) string {
 	d := f.Disagreement
 	other := f.Patches[d.Patches[1]]
-	return fmt.Sprintf("%.200s gives %.100s with this fix, and %.100s with %s on line %d", d.Call(), d.Outputs[0], d.Outputs[1], other.Change, other.Line)
+	return fmt.Sprintf("%.200s gives %.100s with this patch, and %.100s with %s on line %d", d.Call(), d.Outputs[0], d.Outputs[1], other.Change, other.Line)
 }
 
 const arrow = " → "

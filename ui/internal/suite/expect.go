@@ -108,7 +108,7 @@ func (w *writer) reduce(want value.Output) []wanted {
 	if err != nil || holds(v, func(v value.Value) bool {
 		return v.Kind == value.Marker && v.String() != value.Instance && !strings.HasPrefix(v.Text, "cycle ")
 	}) {
-		w.cannot("an expected value was cut or could not be captured")
+		w.cannot("an expectation was cut or could not be captured")
 		return nil
 	}
 	if holds(v, isNaN) && slices.Contains([]string{"python", "tolerance", "evalplus", "set"}, name) {

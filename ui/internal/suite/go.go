@@ -179,7 +179,7 @@ func (g *golang) pass(x *operand, t types.Type) (code string, ok bool) {
 
 func (g *golang) script(code string) operand {
 	if _, err := parser.ParseExpr(code); err != nil || strings.Contains(code, own) {
-		return g.cannot("its script is not valid go")
+		return g.cannot("its script test is not valid Go")
 	}
 	code = replaceNames(strings.TrimSpace(code), func(name string) string { return cmp.Or(map[string]string{"fmt": own + name}[name], name) })
 	return operand{code: "func() bool {\nreturn " + code + "\n}()", typ: goResult{Type: types.Typ[types.Bool]}}

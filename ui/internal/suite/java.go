@@ -158,7 +158,7 @@ func (j *java) reflected(arguments []*operand) (code string) {
 
 func (j *java) script(code string) operand {
 	if !j.parses(code, "class X { void x() {%s\n} }") {
-		return j.cannot("its script is not valid java")
+		return j.cannot("its script test is not valid Java")
 	}
 	// A class outside any package has no static imports.
 	code = replaceNames(code, func(name string) string {

@@ -158,7 +158,7 @@ func (w *writer) input(cell sheet.Cell, address string, used, needed bool) *oper
 		w.cannot("the parameter %s has no value", cell.Text)
 	case sheet.Script:
 		if cell.Language != w.language {
-			w.cannot("it is a script in %s", cell.Language)
+			w.cannot("it is a script test in %s", cell.Language)
 		}
 	case sheet.Java, sheet.Expression:
 		if w.language == "go" || cell.Kind == sheet.Java && w.language != "java" {

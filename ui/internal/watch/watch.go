@@ -82,7 +82,7 @@ func New(roots []string) (*Watcher, error) {
 // Close stops watching.
 func (w *Watcher) Close() error { return w.events.Close() }
 
-var errTooMany = fmt.Errorf("it holds more than the limit of %d folders; name the studies, or the folder that holds only them", maxFolders)
+var errTooMany = fmt.Errorf("it holds more than the limit of %d folders; name the study folders, or the folder that holds only them", maxFolders)
 
 func (w *Watcher) discover() (faults error) {
 	add := func(folder string) {
