@@ -48,6 +48,9 @@ func TestGrowingInAnyOrderEqualsRunningWhole(t *testing.T) {
 			whole := newCube(t, files)
 			executed := mustRun(t, whole, options).Executed
 			want := outputs(t, whole)
+			// The parts share their harnesses, which is cheaper, and shows what one run would leave to the next.
+			options, done := options.WithBench()
+			defer done()
 			for seed := range uint64(2) {
 				got, n := growAtRandom(t, files, options, rand.New(rand.NewPCG(seed, 0)))
 				if !maps.Equal(got, want) || n != executed {
@@ -68,7 +71,7 @@ func growAtRandom(t *testing.T, files study, final Options, random *rand.Rand) (
 	for _, name := range names[1:] {
 		if part[name] = files[name]; random.IntN(4) == 0 {
 			grow(t, c, part)
-			options := Options{Timeout: final.Timeout, Repetitions: 1 + random.IntN(final.Repetitions), Jobs: 1 + random.IntN(3)}
+			options := Options{Bench: final.Bench, Timeout: final.Timeout, Repetitions: 1 + random.IntN(final.Repetitions), Jobs: 1 + random.IntN(3)}
 			executed += mustRun(t, c, options).Executed
 		}
 	}
