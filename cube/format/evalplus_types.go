@@ -110,7 +110,7 @@ func (s *argumentShape) restore(v *value.Value) {
 }
 
 func unhashable(v value.Value) bool {
-	return v.Kind == value.List || v.Kind == value.Map || slices.ContainsFunc(v.Items, unhashable)
+	return v.Holds(func(part value.Value) bool { return part.Kind == value.List || part.Kind == value.Map })
 }
 
 // restoreNumbers reads the strings that stand where the examples have numbers.

@@ -95,7 +95,7 @@ func (s Sheet) Digest() string {
 	h := sha256.New()
 	for _, row := range s {
 		h.Write(strconv.AppendQuote([]byte{'\n'}, row.Operation))
-		for _, c := range row.inputs() {
+		for _, c := range row.Inputs() {
 			h.Write(fmt.Appendf(nil, " %s %d:%s %d:%s", c.Kind, len(c.Text), c.Text, len(c.Java), c.Java))
 			h.Write([]byte(c.Language))
 		}
@@ -103,8 +103,8 @@ func (s Sheet) Digest() string {
 	return hex.EncodeToString(h.Sum(nil)[:16])
 }
 
-// inputs returns the cells from column C on.
-func (r Row) inputs() []Cell { return append([]Cell{r.Target}, r.Arguments...) }
+// Inputs returns the cells from column C on.
+func (r Row) Inputs() []Cell { return append([]Cell{r.Target}, r.Arguments...) }
 
 // Literals returns the values of the arguments, if all are literals.
 func (r Row) Literals() (all []value.Value, ok bool) {
@@ -121,7 +121,7 @@ func (r Row) Literals() (all []value.Value, ok bool) {
 // Holds reports whether any target or argument is of the given kind.
 func (s Sheet) Holds(kind Kind) bool {
 	for _, row := range s {
-		for _, c := range row.inputs() {
+		for _, c := range row.Inputs() {
 			if c.Kind == kind {
 				return true
 			}
@@ -168,7 +168,7 @@ func (s Sheet) Follow(c Cell) Cell {
 		if column < 2 {
 			break
 		}
-		if next = s[row-1].inputs()[column-2]; next.Kind == Literal {
+		if next = s[row-1].Inputs()[column-2]; next.Kind == Literal {
 			return next
 		}
 	}
@@ -183,7 +183,7 @@ func (s Sheet) Texts() [][]string {
 		if row.Expected != nil {
 			table[i][0] = row.Expected.String()
 		}
-		for _, c := range row.inputs() {
+		for _, c := range row.Inputs() {
 			if c.Java != "" {
 				c.Text = c.Java
 			}

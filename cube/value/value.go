@@ -6,6 +6,10 @@
 // one. A Rule is the project's only equality.
 package value
 
+import (
+	"slices"
+)
+
 // Kind tells the variants of a Value apart.
 type Kind uint8
 
@@ -50,6 +54,11 @@ const Unserialisable = "<n/a>"
 
 // Of returns the string s as a Value.
 func Of(s string) Value { return Value{Kind: String, Text: s} }
+
+// Holds reports whether the value, or any part of it, is of some sort.
+func (v Value) Holds(is func(Value) bool) bool {
+	return is(v) || slices.ContainsFunc(v.Items, func(item Value) bool { return item.Holds(is) })
+}
 
 func float(f float64) Value { return Value{Kind: Float, Number: f} }
 

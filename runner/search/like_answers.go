@@ -92,7 +92,7 @@ func (a answered) holdsResults(is func(value.Value) bool) bool {
 }
 
 func throughout(v value.Value, is func(value.Value) bool) bool {
-	return is(v) && !slices.ContainsFunc(v.Items, func(item value.Value) bool { return !throughout(item, is) })
+	return !v.Holds(func(part value.Value) bool { return !is(part) })
 }
 
 // isModest keeps to what every language can hold.

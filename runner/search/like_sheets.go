@@ -177,7 +177,7 @@ func (im *imitation) draw(ctx context.Context, in sheet.Interface, count int) (o
 // without leaves rows out of a sheet, or ends it before the first of them where rows refer to any but the first.
 func without(s sheet.Sheet, leaves func(row int) bool) (rest sheet.Sheet) {
 	linked := slices.ContainsFunc(s, func(r sheet.Row) bool {
-		return slices.ContainsFunc(append([]sheet.Cell{r.Target}, r.Arguments...), func(c sheet.Cell) bool { return c.Kind == sheet.Reference && c.Text != "A1" })
+		return slices.ContainsFunc(r.Inputs(), func(c sheet.Cell) bool { return c.Kind == sheet.Reference && c.Text != "A1" })
 	})
 	for i, row := range s {
 		if !leaves(i) {

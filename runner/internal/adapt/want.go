@@ -67,7 +67,7 @@ func (w *Want) read(rows sheet.Sheet, constructors []sheet.Operation) {
 	isInstance := func(c sheet.Cell) bool { return c.Kind == sheet.Reference && instances[c.Text] }
 	for y, row := range rows {
 		op := sheet.Operation{Name: row.Operation, Result: "Object"}
-		for x, cell := range append([]sheet.Cell{row.Target}, row.Arguments...) {
+		for x, cell := range row.Inputs() {
 			if instances[sheet.Address(2+x, y+1)] = isInstance(cell); x > 0 && isInstance(cell) {
 				op.Parameters = append(op.Parameters, sheet.Type(w.Name))
 			} else if x > 0 {
@@ -167,7 +167,7 @@ func spells(sheets []sheet.Sheet, name string) bool {
 	called, onCell := regexp.MustCompile(`\b`+name+`\s*\(`), regexp.MustCompile(`\b[A-Z]\d+\b.*\.\s*`+name+`\s*\(`)
 	for _, rows := range sheets {
 		for _, row := range rows {
-			for _, c := range append([]sheet.Cell{row.Target}, row.Arguments...) {
+			for _, c := range row.Inputs() {
 				if c.Kind == sheet.Script && called.MatchString(c.Text) || (c.Kind == sheet.Expression || c.Kind == sheet.Java) && onCell.MatchString(c.Text) {
 					return true
 				}

@@ -66,7 +66,7 @@ func Prepare(s sheet.Sheet, language string) (Stimulus, error) {
 	rows := make([]wireRow, len(s))
 	for y, row := range s {
 		cells := make([]wireCell, 1+len(row.Arguments))
-		for x, cell := range append([]sheet.Cell{row.Target}, row.Arguments...) {
+		for x, cell := range row.Inputs() {
 			var err error
 			cells[x] = wireCell{Address: sheet.Address(2+x, y+1), Kind: cell.Kind}
 			if language == "java" {

@@ -105,17 +105,17 @@ func (w *writer) reduce(want value.Output) []wanted {
 		}
 		return nil
 	}
-	if err != nil || holds(v, func(v value.Value) bool {
+	if err != nil || v.Holds(func(v value.Value) bool {
 		return v.Kind == value.Marker && v.String() != value.Instance && !strings.HasPrefix(v.Text, "cycle ")
 	}) {
 		w.cannot("an expectation was cut or could not be captured")
 		return nil
 	}
-	if holds(v, isNaN) && slices.Contains([]string{"python", "tolerance", "evalplus", "set"}, name) {
+	if v.Holds(isNaN) && slices.Contains([]string{"python", "tolerance", "evalplus", "set"}, name) {
 		return nil
 	}
 	// An object of the system's class has fields like any other in a sheet that made no instance.
-	if holds(v, func(v value.Value) bool { return v.Kind == value.Marker && v.String() == value.Instance }) {
+	if v.Holds(func(v value.Value) bool { return v.Kind == value.Marker && v.String() == value.Instance }) {
 		return []wanted{{v, "like", []value.Value{value.Of("instances," + w.options().String()), float(w.Rule.Tolerance)}}}
 	}
 	amount, err := strconv.ParseFloat(argument, 64)
@@ -154,7 +154,7 @@ func (w *writer) underRule(v value.Value) wanted {
 	switch options, tolerance := w.options(), float(w.Rule.Tolerance); {
 	case !options.IsDefault():
 		return wanted{v, "like", []value.Value{value.Of(options.String()), tolerance}}
-	case w.Rule.Tolerance > 0 && holds(v, ofKind(value.Int, value.Float)):
+	case w.Rule.Tolerance > 0 && v.Holds(ofKind(value.Int, value.Float)):
 		return wanted{v, "near", []value.Value{tolerance}}
 	}
 	return wanted{Value: v}
@@ -167,7 +167,7 @@ func evalPlus(v value.Value, tolerance float64) wanted {
 	if tolerance == 0 && floats {
 		tolerance = 1e-6
 	}
-	if tolerance == 0 || holds(v, ofKind(value.Bool)) {
+	if tolerance == 0 || v.Holds(ofKind(value.Bool)) {
 		return wanted{Value: v, how: "pythonic"}
 	}
 	return wanted{v, "evalplus", []value.Value{float(tolerance)}}

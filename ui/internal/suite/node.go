@@ -144,7 +144,7 @@ func (n *node) script(code string) operand {
 }
 
 func (n *node) natural(v value.Value) operand {
-	if holds(v, ofKind(value.Complex)) {
+	if v.Holds(ofKind(value.Complex)) {
 		return n.cannot("JavaScript has no complex numbers")
 	}
 	return operand{code: n.literal(v, func(v value.Value) string { return n.natural(v).code })}
@@ -210,7 +210,7 @@ func (n *node) plainly(x operand, want wanted) string {
 			!numeric && !ofKind(value.Bool, value.String, value.List)(v)
 	}
 	switch {
-	case holds(want.Value, ambiguous) || n.exotic && ofKind(value.Int, value.Float, value.List)(want.Value):
+	case want.Value.Holds(ambiguous) || n.exotic && ofKind(value.Int, value.Float, value.List)(want.Value):
 	case want.how == "loosely" && want.Kind == value.List:
 		return "assert.deepEqual(" + x.code + ", " + n.natural(want.Value).code + ");"
 	case want.how == "":

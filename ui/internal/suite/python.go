@@ -228,12 +228,12 @@ func unspellable(v value.Value) bool {
 		return v.Kind == value.Marker || v.Kind == value.Object
 	}
 	all := value.Value{Kind: value.List, Items: keys(v)}
-	return slices.ContainsFunc(all.Items, func(key value.Value) bool { return holds(key, ofKind(value.List, value.Map)) }) ||
-		holds(all, ofKind(value.Int)) && holds(all, ofKind(value.Bool, value.Float))
+	return slices.ContainsFunc(all.Items, func(key value.Value) bool { return key.Holds(ofKind(value.List, value.Map)) }) ||
+		all.Holds(ofKind(value.Int)) && all.Holds(ofKind(value.Bool, value.Float))
 }
 
 func (p *python) expected(v value.Value) string {
-	if holds(v, unspellable) {
+	if v.Holds(unspellable) {
 		return p.shaped(v)
 	}
 	return p.literal(v, false)
@@ -254,10 +254,10 @@ func (p *python) plainly(x operand, want wanted) string {
 		return v.Kind == value.Bool || numeric && (n.Number == 0 || n.Number == 1)
 	}
 	switch {
-	case want.how != "" && want.how != "pythonic" || holds(want.Value, unspellable) || holds(want.Value, isNaN):
+	case want.how != "" && want.how != "pythonic" || want.Value.Holds(unspellable) || want.Value.Holds(isNaN):
 	case want.Kind == value.Null || want.Kind == value.Bool && want.how == "":
 		return "assert " + x.code + " is " + p.expected(want.Value)
-	case want.how == "pythonic" || !holds(want.Value, ambiguous):
+	case want.how == "pythonic" || !want.Value.Holds(ambiguous):
 		return "assert " + x.code + " == " + p.expected(want.Value)
 	case want.Kind == value.Int || want.Kind == value.Float:
 		return "assert " + use("not_boolean", x.code) + " == " + p.expected(want.Value)

@@ -98,7 +98,7 @@ func (w *writer) walk(s sheet.Sheet) (lines []string, reason string) {
 	for y, row := range s[:end] {
 		address := sheet.Address(0, y+1)
 		cells := make([]*operand, 1+len(row.Arguments))
-		for x, cell := range inputs(row) {
+		for x, cell := range row.Inputs() {
 			at := sheet.Address(2+x, y+1)
 			cells[x] = w.input(cell, at, used[at], needed[at])
 			w.cells[at] = cells[x]
@@ -115,8 +115,6 @@ func (w *writer) walk(s sheet.Sheet) (lines []string, reason string) {
 	return w.lines, ""
 }
 
-func inputs(row sheet.Row) []sheet.Cell { return append([]sheet.Cell{row.Target}, row.Arguments...) }
-
 // dependencies finds the cells that later ones use, and those that must not throw if the test is to pass.
 func dependencies(s sheet.Sheet) (used, needed map[string]bool) {
 	used, needed = map[string]bool{}, map[string]bool{}
@@ -125,7 +123,7 @@ func dependencies(s sheet.Sheet) (used, needed map[string]bool) {
 		if row.Expected != nil && !mayThrow(*row.Expected) || row.Expected == nil && row.Target.Kind == sheet.Subject && len(row.Arguments) == 0 {
 			needed[address] = true
 		}
-		for x, cell := range slices.Backward(inputs(row)) {
+		for x, cell := range slices.Backward(row.Inputs()) {
 			at := sheet.Address(2+x, y+1)
 			needed[at] = needed[at] || needed[address]
 			if cell.Kind == sheet.Reference || cell.Kind == sheet.Expression || cell.Kind == sheet.Java {
@@ -144,7 +142,7 @@ func (w *writer) input(cell sheet.Cell, address string, used, needed bool) *oper
 	switch cell.Kind {
 	case sheet.Literal:
 		v, err := value.Parse(cell.Text)
-		if err != nil || holds(v, ofKind(value.Marker)) {
+		if err != nil || v.Holds(ofKind(value.Marker)) {
 			return new(w.cannot("an input stands for no particular value"))
 		}
 		x := &operand{literal: &v, java: cell.Java}
