@@ -10,10 +10,12 @@ import (
 	"testing"
 )
 
-// fieldExamples are run in order, and the fields that each prints go into the reference under its title.
-// The title's first words are the command, and the rest of the line makes it print at least one row.
-var fieldExamples = []struct{ title, rest string }{
-	{"eval", "samples.jsonl --problems problems.jsonl --cube e.srh"},
+// The fields that an example prints go into the reference under its title. The title's
+// first words are the command, and the rest of the line makes it print at least one row.
+type fieldExample struct{ title, rest string }
+
+// fieldExamples are run in order.
+var fieldExamples = []fieldExample{
 	{"run", "c.srh --repetitions 2"},
 	{"passk", "c.srh"},
 	{"passk --before", "expected c.srh"},
@@ -36,11 +38,6 @@ var fieldExamples = []struct{ title, rest string }{
 	{"flaky", "c.srh"},
 	{"stats", "c.srh"},
 	{"compare", "scores.csv --a a --b b"},
-	{"cover", "c.srh"},
-	{"coverage", "c.srh"},
-	{"coverage --by test", "c.srh"},
-	{"coverage --by line", "c.srh"},
-	{"suspects", "c.srh"},
 	{"rank", "c.srh"},
 	{"clones", "c.srh"},
 	{"oracle list", "c.srh"},
@@ -48,12 +45,23 @@ var fieldExamples = []struct{ title, rest string }{
 	{"oracle review", "c.srh"},
 	{"oracle vote", "c.srh voted"},
 	{"oracle vote --rows", "c.srh voted"},
+	{"precondition list", "c.srh"},
+	{"log", "c.srh"},
+}
+
+// slowFieldExamples follow them with -long or -update. Otherwise the page is taken at its word.
+var slowFieldExamples = []fieldExample{
+	{"eval", "samples.jsonl --problems problems.jsonl --cube e.srh"},
+	{"cover", "c.srh"},
+	{"coverage", "c.srh"},
+	{"coverage --by test", "c.srh"},
+	{"coverage --by line", "c.srh"},
+	{"suspects", "c.srh"},
 	{"mutate", "c.srh --limit 2"},
 	{"mutants", "c.srh"},
 	{"mutants --by system", "c.srh"},
 	{"strength", "c.srh"},
 	{"repair", "c.srh --system wrong.py --operators basic"},
-	{"precondition list", "c.srh"},
 	{"generate --strategy llm", "c.srh --repeats 1 --model m --endpoint URL"},
 	{"generate", "c.srh --evaluations 10"},
 	{"sample", "c.srh -n 1 --model m --endpoint URL"},
@@ -65,8 +73,10 @@ var fieldExamples = []struct{ title, rest string }{
 	{"search", "corpus c.srh"},
 	{"matches", "c.srh"},
 	{"matches --funnel", "c.srh"},
-	{"log", "c.srh"},
 	{"doctor", ""},
+	{"bundle", "e.srh e.zip"},
+	{"verify", "e.zip"},
+	{"verify --summary", "e.zip"},
 }
 
 // withoutExample are the commands with --format whose fields no line above can show.
@@ -87,16 +97,20 @@ func firstFields(text string) (fields []string) {
 	return fields
 }
 
-func fieldTable(t *testing.T, l *lab) string {
+func fieldTable(t *testing.T, l *lab, old string) string {
 	l.write("sign/interface.lql", "Sign { sign(n=int)->int }", "sign/calls.txt", "sign(5) -> 1\nsign(0) -> 0\nsign(-5)\n", "sign/precondition.py", "n < 100\n",
 		"sign/systems/right.py", "def sign(n):\n    return (n > 0) - (n < 0)\n", "sign/systems/wrong.py", "def sign(n):\n    return int(n >= 0)\n",
 		"sign/systems/random_one.py", "import random\ndef sign(n):\n    return random.random()\n",
-		"problems.jsonl", doubleProblem("D/0"), "samples.jsonl", completed("D/0", doubles), "scores.csv", "a,b\n1,2\n2,4\n")
+		"problems.jsonl", doubleProblem("D/0"), "samples.jsonl", completed("D/0", "    import os\n    return os.urandom(8).hex()\n"), "scores.csv", "a,b\n1,2\n2,4\n")
 	l.run("import", "c.srh", "sign")
 	l.run("note", "set", "c.srh", "--system", "right.py", "--label", "first")
 	words := strings.NewReplacer("SRC", "c.srh", "URL", newModelServer(t, "pytest").URL)
 	var rows []string
-	for _, example := range fieldExamples {
+	for i, example := range slices.Concat(fieldExamples, slowFieldExamples) {
+		if i >= len(fieldExamples) && !*long && !*update {
+			rows = append(rows, regexp.MustCompile("(?m)^\\| `"+regexp.QuoteMeta(example.title)+"` .*\n").FindString(old))
+			continue
+		}
 		stdout, _ := l.run(strings.Fields(words.Replace(example.title + " " + example.rest + " --format json"))...)
 		fields := firstFields(stdout)
 		if len(fields) == 0 {
@@ -120,14 +134,14 @@ func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	const page = "docs/reference/commands.md"
 	l := newLab(t).frugal()
 	commands, _ := l.run("man", "--markdown")
-	fields := fieldTable(t, l)
+	old := readPage(t, page)
+	fields := fieldTable(t, l, old)
 	for _, section := range strings.Split(commands, "\n### ")[1:] {
 		name, _, _ := strings.Cut(section, "\n")
 		if regexp.MustCompile("Common options: .*`--format`").MatchString(section) && !strings.Contains(fields, "| `"+name+"`") && !strings.Contains(fields, "| `"+name+" -") {
 			t.Errorf("%s prints rows, so it needs a line in fieldExamples", name)
 		}
 	}
-	old := readPage(t, page)
 	text := old
 	for name, part := range map[string]string{"commands": commands, "fields": fields} {
 		before, rest, _ := strings.Cut(text, "<!-- generated "+name+" -->\n")

@@ -18,6 +18,11 @@ var update = flag.Bool("update", false, "rewrite the manual's screenshots and it
 
 const tutorial = "docs/tutorial.md"
 
+// slowPages execute the most. Without -long, only the flags of their commands are checked.
+var slowPages = []string{
+	"compare-runs.md", "evaluate-a-model.md", "generate-tests.md", "measure-tests.md", "repair-code.md", "run-your-code.md", "search-code.md",
+}
+
 // The tutorial comes first, since the other pages use the cube that it leaves.
 func TestTheDocumentedCommandsWork(t *testing.T) {
 	t.Parallel()
@@ -89,6 +94,9 @@ func (r *reader) stayOnLoopback() {
 
 func (r *reader) follow() {
 	for _, step := range stepsOf(readPage(r, r.page)) {
+		if !*long && slices.Contains(slowPages, filepath.Base(r.page)) && (step.kind == "command" || step.kind == "output") {
+			step.kind = "not run"
+		}
 		switch step.kind {
 		case "stray":
 			r.Errorf("%s has code outside a plain fence, where no test finds it: %s", r.page, step.text)
@@ -178,7 +186,7 @@ func (r *reader) sh(line string) string {
 	if err != nil {
 		r.Fatalf("%s: %s: %v: %s", r.page, line, err, out)
 	}
-	r.Logf("%.1f s of CPU: %s\n%.500s", (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), line, out)
+	r.Logf("%.1f s of CPU: %s\n%.1000s", (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), line, out)
 	return string(out)
 }
 

@@ -13,7 +13,7 @@ type Operator struct {
 	Set string
 }
 
-// Operators lists every operator, as docs/operators.md describes them. Of two that make the same edit at the same cost, the later one names it.
+// Operators lists every operator, as docs/reference/methods.md describes them. Of two that make the same edit at the same cost, the later one names it.
 func Operators() []Operator {
 	return []Operator{
 		{"swap-operands", "basic"},
