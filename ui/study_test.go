@@ -153,6 +153,30 @@ print(read("out/failing.md"), len(systems(src="zero 1.srh")), glob("../gcd/syste
 	}
 }
 
+func TestAScriptAsksAModelOnceAndRepairs(t *testing.T) {
+	l, m := studyLab(t), newModelServer(t, "system")
+	l.write("config.toml", "[defaults]\noracle = 'other'\n", "s.star", `
+import_("gcd")
+run()
+sample(model="replay", samples=1, describe="the greatest common divisor")
+define("next", calls=["next(1) -> 2", "next(5) -> 6"], systems={"off.py": "def next(n): return n - 1"})
+run()
+print([(r["system"], r["repaired"]) for r in repair(abstraction="next")])
+accept("off.py", abstraction="next")
+print([s["verdict"] for s in rank(abstraction="next")], len(systems(abstraction="gcd")))
+`)
+	// The endpoint is the user's to give, and what would change a result is not.
+	l.env = append(l.env, "SRMLAB_MODEL=another", "SRMLAB_CONFIG="+l.path("config.toml"))
+	l.fails([]string{"study", "s.star"}, "s.star:4: sample:", "--endpoint")
+	for range 2 {
+		printed, _ := l.run("study", "s.star", "--endpoint", m.URL)
+		l.wantText("the script", printed, `[("off.py", True)]`+"\n"+`["pass", "fail"] 4`)
+	}
+	if len(m.requests) != 1 || m.requests[0].Model != "replay" {
+		t.Errorf("the model was asked %+v", m.requests)
+	}
+}
+
 func TestAFailedStudyKeepsItsWork(t *testing.T) {
 	l := studyLab(t)
 	l.write("s.star", "step('all')\nimport_('gcd')\nrun()\noracle.set('mine', test='gcd(1, 1)', value=1)\n")

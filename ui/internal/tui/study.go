@@ -60,7 +60,7 @@ func (a *app) showSteps(folder string) {
 	if _, open := a.top().(*stepList); open {
 		a.back()
 	}
-	s := &stepList{tableScreen: &tableScreen{app: a, title: filepath.Base(folder)}, folder: folder}
+	s := &stepList{tableScreen: &tableScreen{app: a, title: "steps"}, folder: folder}
 	s.empty = "This study has no step yet. " + a.keyFor("r") + " runs its script."
 	s.request = func() (string, action.Flags, tableQuery) {
 		return "study", action.Flags{"--list"}, func(ctx context.Context) (action.Table, error) {
@@ -126,8 +126,9 @@ func (s *studying) leave() { s.cancel() }
 
 func (s *studying) status() (about, place string) { return show.Text(s.progress), "" }
 
-func (s *studying) view(_, height int) []string {
+func (s *studying) view(width, height int) []string {
 	lines := show.Lines(s.printed + "Running. esc stops, and keeps what is done.")
+	lines = s.pen.Listing(lines[max(0, len(lines)-height):], width, false)
 	return lines[max(0, len(lines)-height):]
 }
 
@@ -200,7 +201,9 @@ func (s *stepList) ended(running *studying, summary string, stopped bool, err er
 	if s.top() == screen(running) {
 		s.back()
 		s.push(&textScreen{app: s.app, title: "output", whole: text, opensAt: func(lines []string) int { return len(lines) - 1 },
-			render: func(*draw.Pen, int) []string { return show.Lines(strings.TrimSuffix(text, "\n")) }})
+			render: func(p *draw.Pen, width int) []string {
+				return p.Listing(show.Lines(strings.TrimSuffix(text, "\n")), width, false)
+			}})
 	}
 	if err != nil {
 		s.fail("%v", err)
