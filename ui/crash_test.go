@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 24, "how often the crash test kills srmlab")
+	kills    = flag.Int("kills", 18, "how often the crash test kills srmlab; 18 is once for each kind of change and stage")
 	killSeed = flag.Uint64("kill-seed", 1, "the seed of the crash test's moments")
 )
 

@@ -104,6 +104,8 @@ func (b *Box) Spin() { for {} }
 `,
 }
 
+const suiteFiller = `123456789012, "a", `
+
 // suiteValues are given to echo, and each is then expected to be itself and its neighbour, which looks like it.
 var suiteValues = []string{
 	`null`, `"null"`, `true`, `1`, `1.0`, `"1"`, `b"1"`, `[49]`, `false`, `0`, `-0.0`, `NaN`, `Infinity`, `-Infinity`, `2.5`, `1e300`, `5e-324`,
@@ -111,7 +113,7 @@ var suiteValues = []string{
 	`[1, 2]`, `(1, 2)`, `{1, 2}`, `{1: 2}`, `{"1": 2}`, `Point{"1": 2}`, `Point{}`, `[null]`, `[[2, 3], [4.0, {"k": [true]}]]`, `[[2, 3], [4, {"k": [1]}]]`,
 	`{"__proto__": 2, "b": null}`, `{2: "a", null: "b", 2.5: "c"}`, `b"\x00\xff\x22"`, `"\ud800"`, `"\udc80"`,
 	`"*/ \\u000a \"\"\" ' ${x} \u0000\u0001\r\n\u2028\ufeff é 漢 😀 \udb40\udc01"`,
-	`"` + strings.Repeat(`é\"`, 40_000) + `"`, `[` + strings.Repeat(`123456789012, "a", `, 4000) + `{"k": (2.5, b"\xfe")}, {3}, set(), {}]`,
+	`"` + strings.Repeat(`é\"`, 40_000) + `"`, `[` + strings.Repeat(suiteFiller, 4000) + `{"k": (2.5, b"\xfe")}, {3}, set(), {}]`,
 }
 
 // suiteComparisons have a comparator, what is expected, and what echo is given in turn.

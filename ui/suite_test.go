@@ -57,6 +57,10 @@ func (l *lab) runSuite(command string) (output string, passed bool) {
 func (l *lab) writeAwkwardStudy(f suiteFramework) map[string]string {
 	sheets, oracle := map[string]string{}, [][]string{{"test", "value", "comparator"}}
 	add := func(rows string) string {
+		// Only Java limits the size of a method, and Go takes seconds to compile a long list.
+		if f.name != "junit" && !*long {
+			rows = strings.ReplaceAll(rows, strings.Repeat(suiteFiller, 3900), "")
+		}
 		name, lines := fmt.Sprintf("case%03d", len(sheets)), ""
 		for y, row := range strings.Split(rows, "\n") {
 			cells := map[string]string{}
