@@ -68,10 +68,7 @@ func (l *lab) wantNothingRun(args ...string) {
 func TestTheThreeStudiesOfCompletions(t *testing.T) {
 	l := exampleLab(t, "completions.star")
 	needProgram(t, "javac")
-	args := []string{
-		"completions.star", "--set", "completions=" + shared(t, "completions"), "--set", "only=HumanEval_0_*",
-		"--set", "models=codellama-7b-java,incoder-6b-java,qwen-7b-java",
-	}
+	args := []string{"completions.star", "--set", "completions=" + shared(t, "completions"), "--set", "only=HumanEval_0_*"}
 	printed, _ := l.run(append([]string{"study"}, args...)...)
 	l.wantText("the tables", printed, "1. pass@1 by model", "loss_percent", "q25")
 

@@ -1,14 +1,13 @@
 # The three studies of Kessel and Atkinson, "Promoting open science in test-driven software experiments" (2024):
 # pass@1 by model, the same after generated tests, and how many behaviours each model shows.
 #
-#   srmlab study completions.star --set completions=FOLDER --set problems=multiple-java.jsonl.gz
+#   srmlab study completions.star --set completions=FOLDER
 #
-# FOLDER has each model's completions under its name: a folder of MultiPL-E files, or chat replies as NAME.jsonl.gz.
+# FOLDER has a folder of MultiPL-E files for each model, under the model's name.
 
 folder = param("completions", file=True)
-problems = param("problems", None, file=True)  # which chat replies only name
-models = param("models", ["codellama-7b-java", "incoder-6b-java", "llama3-chat-java", "qwen-7b-java"])
-only = param("only", "*")  # a pattern for MultiPL-E's files, such as HumanEval_1?_*
+models = param("models", ["codellama-7b-java", "incoder-6b-java", "qwen-7b-java"])
+only = param("only", "*")  # a pattern for the files, such as HumanEval_1?_*
 evaluations = param("evaluations", 200)  # candidate tests for each problem
 
 def keep(command, name, **flags):
@@ -19,14 +18,10 @@ def keep(command, name, **flags):
 
 step("import")
 for model in models:
-    replies = glob("%s/%s.jsonl*" % (folder, model))
     files = glob("%s/%s/%s" % (folder, model, only))
-    if replies:
-        import_(replies, problems=problems, clean=True, tag={"model": model})
-    elif files:
-        import_(files, tag={"model": model})
-    else:
+    if not files:
         fail("%s has no completions of %s" % (folder, model))
+    import_(files, tag={"model": model})
 
 step("replicate")
 run()
