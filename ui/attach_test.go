@@ -39,7 +39,7 @@ func TestCommandsAttachToAWorkbench(t *testing.T) {
 	second.run("oracle", "set", heldCube, "expected", "-a", "gcd", "--test", "gcd(0, 0)", "--value", "0")
 	owner.sees("ada: ")
 	second.run("import", heldCube, "half")
-	owner.sees("half │ 0 │ 1")
+	owner.sees("half │ 1 │ 1")
 
 	// The runtime is the second terminal's, as after activating a virtual environment.
 	second.write("bin/python3", "#!/bin/sh\n: >"+l.path("asked")+"\nexec "+realPython()+` "$@"`)

@@ -145,7 +145,7 @@ func TestTheWorkbenchFollowsEachSave(t *testing.T) {
 	l.write("adult/calls.txt", ageCalls+"adult(99) -> true\n")
 	term.sees("adult(99)", "adult: 1 pass")
 	l.write("adult/systems/a.py", agePy)
-	term.sees("≠ false", "F shows the fixes · a.py, line 2: age > 18 → age >= 18").press("F").sees("return age >= 18")
+	term.sees("≠ false", "F shows the patches · a.py, line 2: age > 18 → age >= 18").press("F").sees("return age >= 18")
 	if screen := term.tmux("capture-pane", "-p"); strings.Contains(screen, "unsaved") {
 		t.Errorf("saves and their runs count as edits:\n%s", screen)
 	}

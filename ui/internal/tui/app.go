@@ -10,8 +10,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 	"sync"
 	"time"
@@ -21,88 +19,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"srmlab/cube"
-	"srmlab/cube/value"
 	"srmlab/query"
-	"srmlab/runner"
 	"srmlab/themes"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/config"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
-
-// Options are the workbench's settings.
-type Options struct {
-	// Theme names a built-in palette or one of Themes, or else is auto or colorblind, which follow the terminal.
-	Theme  string
-	Themes []themes.Palette
-	// NoColor overrides the theme.
-	NoColor bool
-	Mouse   bool
-	// Keys should have passed CheckKeys.
-	Keys []config.Rebinding
-	// Oracle and Equality are those to start with.
-	Oracle   string
-	Equality value.Rule
-	// Run has the limits for whatever the workbench executes.
-	Run runner.Options
-	// Workers, if set, execute the runs and the searches, and WorkerNews says how they fare.
-	Workers    runner.Remote
-	WorkerNews <-chan string
-	// Model is the language model to ask, if any.
-	Model action.ModelRequest
-	// Warnings are shown at the start.
-	Warnings []string
-	// History keeps the SQL console's queries. Without one, they last as long as the workbench.
-	History action.History
-	// Notice is said at the start.
-	Notice string
-	// Saved, if set, is called when a cube in memory has got a file.
-	Saved func()
-	// Watch follows the saves in Folders, and in the study folders that the cube was imported from.
-	Watch   bool
-	Folders []string
-	// Studies is nil where the workbench cannot change to another cube.
-	Studies *Studies
-	// Remote is set where the terminal is not this process's own.
-	Remote *Remote
-}
-
-// Remote is the terminal of another process or machine.
-type Remote struct {
-	In      io.Reader
-	Out     io.Writer
-	Env     []string
-	Size    struct{ Width, Height int }
-	Resized <-chan struct{ Width, Height int }
-}
-
-func (r *Remote) follow(ctx context.Context, send func(tea.Msg)) {
-	for {
-		select {
-		case size, open := <-r.Resized:
-			if !open {
-				return
-			}
-			send(tea.WindowSizeMsg(size))
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// screen is one level of the drill.
-type screen interface {
-	// crumb names the screen in the path at the top.
-	crumb() string
-	// refresh is called when the data has changed. It reports whether the
-	// screen still has something to show.
-	refresh() bool
-	bindings() []binding
-	view(width, height int) []string
-	// status describes the view, and the cursor's place in it.
-	status() (about, place string)
-}
 
 type app struct {
 	ctx     context.Context
@@ -126,6 +48,7 @@ type app struct {
 	prompt  *prompt
 	menu    *menu
 	notice  notice
+	still   stillness
 	clicked lastClick
 	// searching is the search in progress, which any key ends.
 	searching *draw.Search
@@ -148,12 +71,6 @@ type app struct {
 	farewell string
 	leaving  bool
 	failure  error
-}
-
-// notice is a message that stays until the next key.
-type notice struct {
-	text   string
-	failed bool
 }
 
 // Run shows the workbench until the user quits, and returns a last word for them.
@@ -308,66 +225,4 @@ func (a *app) background(work func(context.Context) reply) {
 		}
 		return work(a.ctx)
 	})
-}
-
-func (a *app) top() screen {
-	if len(a.stack) == 0 {
-		return nil
-	}
-	return a.stack[len(a.stack)-1]
-}
-
-func (a *app) push(s screen) {
-	if s.refresh() {
-		a.stack = append(a.stack, s)
-		if err := a.clash(s); err != nil {
-			a.fail("%v", err)
-		}
-	}
-}
-
-func (a *app) back() {
-	if len(a.stack) > 1 {
-		a.keep(len(a.stack) - 1)
-	}
-}
-
-// backTo is keep, except that it stops at an editor with text to lose, which then asks.
-func (a *app) backTo(n int) bool {
-	for i := len(a.stack) - 1; i >= n; i-- {
-		if e, ok := a.stack[i].(editor); ok && e.touched() {
-			a.keep(i + 1)
-			press(a.top().bindings(), "esc")
-			return false
-		}
-	}
-	a.keep(n)
-	return true
-}
-
-// keep closes the screens above the first n.
-func (a *app) keep(n int) {
-	for _, s := range a.stack[n:] {
-		if s, ok := s.(interface{ leave() }); ok {
-			s.leave()
-		}
-	}
-	a.stack = a.stack[:n]
-	a.closeDerived()
-}
-
-// refresh tells every screen that the data changed, and leaves those that it emptied.
-func (a *app) refresh() {
-	for i, s := range a.stack {
-		if (a.derived == nil || i >= a.derived.depth) && !s.refresh() && i > 0 {
-			a.keep(i)
-			return
-		}
-	}
-}
-
-func (a *app) tell(format string, args ...any) { a.notice = notice{text: fmt.Sprintf(format, args...)} }
-
-func (a *app) fail(format string, args ...any) {
-	a.notice = notice{text: a.session.Discreet(fmt.Errorf(format, args...)).Error(), failed: true}
 }

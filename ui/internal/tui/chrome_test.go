@@ -19,16 +19,8 @@ import (
 	"srmlab/ui/internal/draw"
 )
 
-func samplesWith(t *testing.T, options Options) *user {
-	session, err := action.OpenSamples(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return startWith(t, session, options, 100, 40)
-}
-
 func TestThePaletteFindsCommandsAbstractionsAndThemes(t *testing.T) {
-	u := onSamples(t, 80, 24).press(":").sees("enter open its matrix", "type to search")
+	u := onSamples(t, 80, 24).press(":").sees("enter open its matrix", "type a few letters")
 	u.press("gcd go").sees("go to gcd").misses("pivot the cube").press("enter").sees("samples › gcd")
 	u.press(":", "trnsps").sees("T transpose")
 	if !strings.Contains(strings.Join(u.frame(), ""), (u.pen.Cursor + draw.Underline).On("t")) {
@@ -78,7 +70,7 @@ func TestMistakesInKeysHaveALine(t *testing.T) {
 		"[keys.matrx]\nd = 'f2'":               `c.toml:2: there is no screen "matrx"`,
 		"[keys]\n\nf7 = 'f2'":                  "c.toml:3: f7 does nothing on any screen",
 		"[keys.tree]\nd = 'f2'":                "c.toml:2: d does nothing on tree",
-		"[keys.matrix]\nd = 'T'":               `c.toml:2: on matrix, T would be both "only the rows`,
+		"[keys.matrix]\nd = 'T'":               `c.toml:2: on matrix, T would be both "show only the rows`,
 		"[keys.pivot]\nT = 'u'":                `"undo the last edit"`,
 		"[keys]\nu = 'f2'\nV = 'f2'":           "c.toml:3: on ",
 		"[keys.source-editor]\n'ctrl+s' = 's'": "c.toml:2: on source-editor, s is typed as text",

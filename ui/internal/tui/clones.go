@@ -17,9 +17,10 @@ type clonesScreen struct {
 
 func (a *app) openClones(name string) {
 	s := &clonesScreen{scopedList{&tableScreen{app: a, title: "clones"}, name}, 2}
-	s.empty, s.open = "No system here has a source. I attaches sources to those that another tool ran.", s.openGroup
-	s.keys = s.cloneKeys()
+	s.empty, s.open = "No system here has a source. {I} imports systems, or attaches sources to recorded ones.", s.openGroup
+	s.keys = []binding{{"t", "other type", "switch between type 1 (layout differs) and type 2 (names too)", func() { s.kind = 3 - s.kind }}}
 	s.request = func() (string, action.Flags, tableQuery) {
+		s.title = fmt.Sprintf("type-%d clones", s.kind)
 		req := action.ClonesRequest{Scope: s.listed(), Type: s.kind}
 		return "clones", req.Flags(), func(ctx context.Context) (action.Table, error) {
 			t, err := a.session.Clones(ctx, req)
@@ -29,12 +30,8 @@ func (a *app) openClones(name string) {
 	a.push(s)
 }
 
-func (s *clonesScreen) cloneKeys() []binding {
-	return []binding{{"t", "other type", "type 1, which differ in layout and comments, or type 2, also in names, types and literals", func() { s.kind = 3 - s.kind }}}
-}
-
 func (s *clonesScreen) openGroup(row []any) {
-	m, name := s.matrixOf(row), s.field(row, "group")
+	m, name := s.matrixOf(row), s.text(row, "group")
 	s.await(true, func(ctx context.Context) reply {
 		err := s.session.GroupClones(ctx, m)
 		return func() {
@@ -92,7 +89,8 @@ func (s *matrixScreen) cloneChoices() []binding {
 		return func() { s.reshape(func() { s.folded, s.clones.folded = true, kind }) }
 	}
 	return []binding{
-		{"l", "", "the groups of clones", func() { s.openClones(s.name) }},
+		heading("Clones"),
+		{"l", "", "list the groups of clones", func() { s.openClones(s.name) }},
 		{"1", "", "a column for each group of type-1 clones", fold(1)},
 		{"2", "", "a column for each group of type-2 clones", fold(2)},
 	}

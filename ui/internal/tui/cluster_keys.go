@@ -12,19 +12,6 @@ import (
 	"srmlab/ui/internal/show"
 )
 
-func (s *matrixScreen) inspectBinding() binding {
-	return binding{"i", "cluster tools", "the clusters as a tree, their make-up by model, the tests that tell them apart, the notes, the clones", s.inspect}
-}
-
-func (s *matrixScreen) clusterBindings() []binding {
-	return []binding{
-		{"t", "mark test", "mark the row's test, for w", s.markTest},
-		{"w", "", "recluster on the marked tests, or else on those that the filter shows; again for all tests", s.recluster},
-		{"m", "", "recluster on the smallest set of tests that tells the clusters apart", s.minimise},
-		{"L", "label", "label the cluster, the system or the test, and keep a note on it", s.annotate},
-	}
-}
-
 func (s *matrixScreen) inspect() {
 	_, c := s.at()
 	cluster := 0
@@ -173,25 +160,16 @@ func (s *matrixScreen) listing(title, command string, rows func(context.Context,
 
 func (s *matrixScreen) listCover() {
 	list := s.listing("smallest set", "minimal", s.session.Covers)
-	list.empty = "There are no two clusters to tell apart. In the matrix, a adds a test that may split one."
+	list.empty = "There are no two clusters to tell apart. {esc} goes back to the matrix, where {a} adds a test."
 	list.open = func(row []any) {
 		s.back()
 		s.jumpToTest(row[0].(string))
 	}
-	list.keys = []binding{{"m", "recluster on these", "narrow the matrix to these tests", func() {
+	list.rowKeys = []binding{{"m", "recluster on these", "recluster the matrix on these tests", func() {
 		s.back()
 		s.minimise()
 	}}}
 	s.push(list)
-}
-
-func (s *matrixScreen) jumpToTest(name string) {
-	at := slices.IndexFunc(s.rows, func(row int) bool { return s.m.Tests[s.m.Rows[row].Test].Name == name })
-	if at < 0 {
-		s.tell("%s is not among the rows on show", name)
-		return
-	}
-	s.jump(place{test: s.m.Tests[s.m.Rows[s.rows[at]].Test].ID})
 }
 
 func (s *matrixScreen) tabulate() {
@@ -209,14 +187,4 @@ func (s *matrixScreen) tabulate() {
 			return "matrix", req.Flags(), s.gridQuery(req)
 		}})
 	}}, "")
-}
-
-// openSystems shows some systems of an abstraction, as a drill from its matrix does.
-func (a *app) openSystems(m *query.Matrix, title string, systems []int) {
-	next := newMatrix(a, m.Name)
-	next.level, next.title, next.folded, next.only = oneCluster, title, false, map[cube.ID]bool{}
-	for _, system := range systems {
-		next.only[m.Systems[system].ID] = true
-	}
-	a.push(next)
 }

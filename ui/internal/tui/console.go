@@ -6,14 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"srmlab/cube"
-	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
@@ -34,39 +31,15 @@ type console struct {
 	draft   string
 }
 
-// sessionHistory is the history of a workbench that was given none.
-type sessionHistory struct {
-	sync.Mutex
-	queries []string
-}
-
-func (h *sessionHistory) Load() ([]string, error) {
-	h.Lock()
-	defer h.Unlock()
-	return slices.Clone(h.queries), nil
-}
-
-func (h *sessionHistory) Add(query string) error {
-	h.Lock()
-	defer h.Unlock()
-	h.queries = action.Remembering(h.queries, query)
-	return nil
-}
-
 func (a *app) openConsole() {
-	if at := slices.IndexFunc(a.stack, func(s screen) bool { _, ok := s.(*console); return ok }); at >= 0 {
+	if at := openAt[*console](a.stack); at >= 0 {
 		a.keep(at + 1)
 		return
 	}
 	if a.options.History == nil {
 		a.options.History = &sessionHistory{}
 	}
-	c := &console{app: a, area: textarea.New()}
-	c.area.MaxHeight, c.area.MaxWidth, c.area.Prompt = 0, 0, ""
-	c.area.Placeholder = "SELECT abstraction, verdict, count(*) FROM verdicts GROUP BY ALL"
-	c.area.KeyMap.Paste.SetEnabled(false)
-	dim := lipgloss.NewStyle().Foreground(lipgloss.Color(a.pen.Palette.Dim))
-	c.area.SetStyles(textarea.Styles{Focused: textarea.StyleState{LineNumber: dim, CursorLineNumber: dim, Placeholder: dim}})
+	c := &console{app: a, area: a.newLines("SELECT abstraction, verdict, count(*) FROM verdicts GROUP BY ALL")}
 	c.area.SetWidth(a.width)
 	c.area.Focus()
 	a.push(c)
@@ -106,28 +79,8 @@ func (c *console) cancelQuery() {
 	}
 }
 
-func (c *console) remember(query string) {
-	if c.nth = 0; query == "" || len(c.queries) > 0 && c.queries[len(c.queries)-1] == query {
-		return
-	}
-	c.queries = action.Remembering(c.queries, query)
-	history := c.options.History
-	c.await(true, func(context.Context) reply {
-		err := history.Add(query)
-		return func() {
-			if err != nil {
-				c.fail("the query is not kept for next time: %v", err)
-			}
-		}
-	})
-}
-
 func (c *console) typed(msg tea.Msg) bool {
-	if paste, ok := msg.(tea.PasteMsg); ok {
-		// Terminals paste a line end as a carriage return.
-		msg = tea.PasteMsg{Content: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)}
-	}
-	c.area, _ = c.area.Update(msg)
+	c.area, _ = c.area.Update(withLineFeeds(msg))
 	return true
 }
 
@@ -136,46 +89,27 @@ func (c *console) bindings() []binding {
 	if c.busy() {
 		leave.hint, leave.run = "cancel", c.cancelQuery
 	}
+	scroll := func(pages int, edge string) func() {
+		return func() {
+			c.scroll.Move(pages*c.scroll.Page(), 0)
+			c.still.remark = edge
+		}
+	}
 	return []binding{
 		{"enter", "run", "run the query", c.submit},
-		{"ctrl+j shift+enter alt+enter", "new line", "a new line", func() { c.typed(tea.PasteMsg{Content: "\n"}) }},
-		{"tab", "complete", "complete the name of a view or a column", c.complete},
-		{"up", "history", "a line up, or from the first to the previous query", func() { c.vertical(tea.KeyUp, 1) }},
-		{"down", "", "a line down, or from the last to the next query", func() { c.vertical(tea.KeyDown, -1) }},
+		{"ctrl+j shift+enter alt+enter", "new line", "begin a new line", func() { c.typed(tea.PasteMsg{Content: "\n"}) }},
+		{"tab", "complete", "complete the name of an SQL view or a column", c.complete},
+		{"up", "history", "a line up, and then the previous query", func() { c.vertical(tea.KeyUp, 1) }},
+		{"down", "", "a line down, and then the next query", func() { c.vertical(tea.KeyDown, -1) }},
 		{"ctrl+l", "clear", "start a new query", func() {
 			c.remember(strings.TrimSpace(c.area.Value()))
 			c.area.Reset()
-			c.fault = ""
+			c.fault, c.still.remark = "", "the query is empty already"
 		}},
-		{"pgup", "", "scroll the views up", func() { c.scroll.Move(-c.scroll.Page(), 0) }},
-		{"pgdown", "", "scroll the views down", func() { c.scroll.Move(c.scroll.Page(), 0) }},
+		{"pgup", "", "scroll the SQL views up", scroll(-1, "at the top")},
+		{"pgdown", "", "scroll the SQL views down", scroll(1, "at the bottom")},
 		leave,
 	}
-}
-
-// vertical moves the cursor, and goes through the history where it cannot.
-func (c *console) vertical(key rune, older int) {
-	line := c.area.LineInfo()
-	if older > 0 && (c.area.Line() > 0 || line.RowOffset > 0) || older < 0 && (c.area.Line() < c.area.LineCount()-1 || line.RowOffset < line.Height-1) {
-		c.typed(tea.KeyPressMsg{Code: key})
-		return
-	}
-	nth := c.nth + older
-	if c.nth == 0 {
-		c.draft = c.area.Value()
-	}
-	// The query that has just run is still in the area.
-	if nth == 1 && len(c.queries) > 0 && c.queries[len(c.queries)-1] == strings.TrimSpace(c.draft) {
-		nth += older
-	}
-	if nth < 0 || nth > len(c.queries) {
-		return
-	}
-	text := c.draft
-	if c.nth, c.fault = nth, ""; nth > 0 {
-		text = c.queries[len(c.queries)-nth]
-	}
-	c.area.SetValue(text)
 }
 
 var lastWord = regexp.MustCompile(`"?\w*$`)
@@ -198,7 +132,7 @@ func (c *console) complete() {
 		}
 	}
 	if len(names) == 0 {
-		c.tell("no view or column starts with %s", start)
+		c.tell("no SQL view or column starts with %s", start)
 		return
 	}
 	slices.Sort(names)
@@ -233,7 +167,7 @@ func (c *console) view(width, height int) []string {
 	if position != "" {
 		position += " · pgdown"
 	}
-	return append(lines, c.pen.Panes(height-len(lines), draw.Pane{Title: "views and their columns" + position, Width: width, Lines: views})...)
+	return append(lines, c.pen.Panes(height-len(lines), draw.Pane{Title: "SQL views and their columns" + position, Width: width, Lines: views})...)
 }
 
 func (c *console) viewLines(width int) (lines []string) {

@@ -71,7 +71,7 @@ func forGrid(result action.SQLResult) action.Table {
 type resultScreen struct{ *tableScreen }
 
 func (a *app) newResult(text string, first action.Table) resultScreen {
-	s := resultScreen{&tableScreen{app: a, title: "result", table: first, empty: "The query gave no row. Esc goes back to it."}}
+	s := resultScreen{&tableScreen{app: a, title: "result", table: first, empty: "The query gave no row. {esc} goes back to it."}}
 	var used atomic.Bool
 	s.request = func() (string, action.Flags, tableQuery) {
 		req := a.sqlRequest(text)
@@ -84,7 +84,7 @@ func (a *app) newResult(text string, first action.Table) resultScreen {
 		}
 	}
 	s.open = s.openPlace
-	s.keys = []binding{{"v", "value", "show the cell whole", s.showCell}}
+	s.rowKeys = []binding{{"v", "whole", "show the cell whole", s.onRow(s.showWhole)}}
 	return s
 }
 
@@ -92,13 +92,6 @@ func (a *app) newResult(text string, first action.Table) resultScreen {
 func (s resultScreen) content() tableQuery {
 	t := s.table
 	return func(context.Context) (action.Table, error) { return t.Replacing(action.Null{}, nil), nil }
-}
-
-func (s resultScreen) showCell() {
-	open := s.open
-	s.open = nil
-	s.enter()
-	s.open = open
 }
 
 // openPlace opens the sheet, system or matrix that a row's columns name, or else shows the cell.
@@ -117,7 +110,7 @@ func (s resultScreen) openPlace(row []any) {
 		}
 	}
 	if len(homes) != 1 {
-		if s.showCell(); len(homes) > 1 {
+		if s.showWhole(row); len(homes) > 1 {
 			s.tell("%d abstractions fit this row; select the column abstraction too, to open its place", len(homes))
 		}
 		return
@@ -144,7 +137,7 @@ func (s resultScreen) openPlace(row []any) {
 		s.push(newSheet(s.app, m.Name, at))
 		return
 	case at.system != 0:
-		next.only, next.title, next.level, next.folded = map[cube.ID]bool{at.system: true}, m.Name+" · "+system, oneSystem, false
+		next = newSystemMatrix(s.app, m.Name, m.Name+" · "+system, at.system)
 	case at.test != 0:
 		next.tests, next.title = func(t cube.Test) bool { return t.ID == at.test }, m.Name+" · "+test
 	}

@@ -124,7 +124,7 @@ func (a *app) copyBindings() []binding {
 	}
 	return []binding{
 		{"y", "", "copy what is under the cursor, in full", with(func(choices []binding) { choices[0].run() })},
-		{"ctrl+y", "", "choose what to copy: the row, the call, the source or the table", with(func(choices []binding) { a.offer("Copy", choices...) })},
+		{"ctrl+y", "", "copy the row, the call, the source or the table", with(func(choices []binding) { a.offer("Copy", choices...) })},
 	}
 }
 

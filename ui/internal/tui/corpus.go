@@ -3,11 +3,9 @@ package tui
 import (
 	"context"
 	"os"
-	"slices"
 
 	"srmlab/runner/search"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/draw"
 )
 
 // corpusScreen lists what a corpus has or, if asked has a query, what resembles that.
@@ -41,11 +39,11 @@ func (a *app) askToIndex(folder string, then func()) {
 }
 
 func (a *app) openCorpus(folder string) {
-	s := &corpusScreen{&tableScreen{app: a, title: "corpus", empty: "Nothing is indexed; a adds a path."}, action.RetrieveRequest{Corpus: folder}}
+	s := &corpusScreen{&tableScreen{app: a, title: "corpus", empty: "Nothing is indexed. {a} adds a path."}, action.RetrieveRequest{Corpus: folder}}
 	s.request = func() (string, action.Flags, tableQuery) {
 		return "index", action.Flags{"--list"}, func(ctx context.Context) (action.Table, error) { return a.session.Holdings(ctx, folder) }
 	}
-	s.keys = s.holdingKeys()
+	s.keys, s.rowKeys = s.holdingKeys(), s.removeKeys()
 	a.push(s)
 }
 
@@ -54,54 +52,50 @@ func (s *corpusScreen) holdingKeys() []binding {
 	return []binding{
 		{"f", "find classes", "list the classes that resemble an interface or keywords", func() {
 			a.askQuery("", func(query string) {
-				a.openHits(action.RetrieveRequest{Corpus: folder, Query: query, Limit: search.DefaultCandidates})
+				a.openCandidates(action.RetrieveRequest{Corpus: folder, Query: query, Limit: search.DefaultCandidates})
 			})
 		}},
 		{"a", "add", "index a jar, a folder, jdk or python", func() { a.askToIndex(folder, func() {}) }},
 		{"r", "refresh", "index what has changed", func() { a.index(action.IndexRequest{Corpus: folder}, func() {}) }},
-		{"x", "forget", "forget the path that led to this row", s.forget},
 	}
 }
 
-func (s *corpusScreen) cell(column string) string {
-	text, _ := s.row()[slices.Index(s.table.Columns, column)].(string)
-	return text
+func (s *corpusScreen) removeKeys() []binding {
+	return []binding{{"x delete", "remove", "remove the path that led to this row", s.onRow(s.forget)}}
 }
 
-func (s *corpusScreen) forget() {
-	if s.row() == nil {
-		s.tell("there is no path to forget")
-		return
-	}
-	req := action.IndexRequest{Corpus: s.asked.Corpus, Paths: []string{s.cell("given")}, Remove: true}
+func (s *corpusScreen) forget(row []any) {
+	req := action.IndexRequest{Corpus: s.asked.Corpus, Paths: []string{s.text(row, "given")}, Remove: true}
 	s.offer(req.Paths[0], binding{"x", "", "take all that it led to out of the corpus", func() { s.index(req, func() {}) }})
 }
 
 func (a *app) askQuery(query string, submit func(string)) {
 	a.ask(&prompt{label: "find", about: "keywords, or an interface such as Stack { push(Object) pop()->Object }", submit: func(text string) {
-		if text != "" {
-			a.prompt = nil
-			submit(text)
+		if text == "" {
+			a.tell("type keywords or an interface first")
+			return
 		}
+		a.prompt = nil
+		submit(text)
 	}}, query)
 }
 
-func (a *app) openHits(req action.RetrieveRequest) {
-	s := &corpusScreen{&tableScreen{app: a, title: "hits", empty: "Nothing resembles that; f asks again, and & changes the filters."}, req}
+func (a *app) openCandidates(req action.RetrieveRequest) {
+	s := &corpusScreen{&tableScreen{app: a, title: "candidates", empty: "Nothing resembles that. {f} asks again, and {&} changes the filters."}, req}
 	s.request = func() (string, action.Flags, tableQuery) {
 		now := s.asked
 		return "index", now.Flags(), func(ctx context.Context) (action.Table, error) {
 			t, warnings, err := a.session.Retrieve(ctx, now)
-			t.Caption = now.Query + " " + now.Filters + firstWarning(warnings)
+			t.Caption = withWarnings(now.Query+" "+now.Filters, warnings)
 			return t, err
 		}
 	}
 	s.open = func([]any) { s.showSource() }
-	s.keys = s.hitKeys()
+	s.keys = s.candidateKeys()
 	a.push(s)
 }
 
-func (s *corpusScreen) hitKeys() []binding {
+func (s *corpusScreen) candidateKeys() []binding {
 	return []binding{
 		{"f", "find classes", "change the interface or the keywords", func() { s.askQuery(s.asked.Query, func(query string) { s.asked.Query = query }) }},
 		{"&", "filter", "change the filters", s.askFilters},
@@ -119,16 +113,14 @@ func (s *corpusScreen) askFilters() {
 }
 
 func (s *corpusScreen) showSource() {
-	folder, class, artifact := s.asked.Corpus, s.cell("class"), s.cell("artifact")
+	folder, class, artifact := s.asked.Corpus, s.text(s.row(), "class"), s.text(s.row(), "artifact")
 	s.await(true, func(ctx context.Context) reply {
 		text, language, err := s.session.IndexedSource(ctx, folder, class, artifact)
 		return func() {
 			if err != nil {
 				s.fail("%v", err)
 			} else if s.top() == s {
-				s.push(&textScreen{app: s.app, title: class, whole: text, render: func(p *draw.Pen, width int) []string {
-					return p.Listing(p.Highlight(text, language), width, true)
-				}})
+				s.push(s.newListing(class, text, language))
 			}
 		}
 	})

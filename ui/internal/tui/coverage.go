@@ -11,11 +11,14 @@ import (
 	"srmlab/ui/internal/show"
 )
 
-const coverageListsHelp = "list coverage by system, test, line or class, or the suspicious lines"
+const (
+	measureHelp       = "measure the coverage that is missing"
+	coverageListsHelp = "list coverage by system, test or line, or suspicious lines"
+)
 
 func (s *matrixScreen) coverageBindings() []binding {
 	return []binding{
-		{"C", "", "measure the coverage that is missing, and show it beside the source", func() {
+		{"C", "", measureHelp, func() {
 			s.measureCoverage(s.name, func() {
 				if s.gutter == noGutter {
 					s.gutter = thisTest
@@ -38,14 +41,14 @@ func (s *matrixScreen) coverageBindings() []binding {
 
 func (s *overview) coverageBindings() []binding {
 	return []binding{
-		{"C", "", "measure the coverage that is missing, in every abstraction, and list it", func() {
+		{"C", "", measureHelp, func() {
 			list := func() { s.openCoverage("coverage", s.wholeScope, action.CoverageRequest{By: action.PerSystem}) }
 			if s.session.May("MeasureCoverage") != nil {
 				list()
 				return
 			}
 			s.measureCoverage("", func() {
-				if s.top() == screen(s) && s.prompt == nil && s.menu == nil {
+				if s.undisturbed(s) {
 					list()
 				}
 			})
@@ -62,7 +65,7 @@ func (a *app) measureCoverage(abstraction string, then func()) {
 		done, err := a.session.MeasureCoverage(ctx, run, nil)
 		return func() {
 			keys := a.keyFor("b") + " switches the gutter, " + a.keyFor("B") + " has the lists"
-			if abstraction == "" {
+			if _, onMatrix := a.top().(*matrixScreen); !onMatrix {
 				keys = "enter shows a source"
 			}
 			switch then(); {
@@ -94,7 +97,7 @@ func (a *app) offerCoverage(scope func() action.Scope, system []string) {
 		binding{"s", "", "each system, with its lines of code and complexity", open("coverage", action.CoverageRequest{By: action.PerSystem})},
 		binding{"t", "", "each test of " + of, open("coverage by test", action.CoverageRequest{By: action.PerTest, Systems: system})},
 		binding{"l", "", "each line of " + of, open("coverage by line", action.CoverageRequest{By: action.PerLine, Systems: system})},
-		binding{"j", "", "each class in a jar", open("coverage by class", action.CoverageRequest{By: action.PerClass})},
+		binding{"c", "", "each class in a jar", open("coverage by class", action.CoverageRequest{By: action.PerClass})},
 		binding{"f", "", "the suspicious lines of each failing system", open("suspicious lines", action.CoverageRequest{})})
 }
 
@@ -108,9 +111,10 @@ type coverageList struct {
 func (a *app) openCoverage(title string, scope func() action.Scope, req action.CoverageRequest) {
 	s := &coverageList{&tableScreen{app: a, title: title}, scope, req}
 	s.empty = cmp.Or(map[string]string{
-		"":              "No measured test fails. Go back, and C measures the coverage that is missing.",
-		action.PerClass: "No measured test ran a class in a jar. SRMLAB_CLASSPATH names the jars of Java systems.",
-	}[req.By], "No coverage is stored here. Go back, and C measures it.")
+		"":              "No measured test fails. {C} measures the coverage that is missing.",
+		action.PerClass: "No measured test ran a class in a jar. {C} measures what is missing, and SRMLAB_CLASSPATH names the jars of Java systems.",
+	}[req.By], "No coverage is stored here. {C} measures it.")
+	s.keys = []binding{{"C", "measure", measureHelp, func() { a.measureCoverage(scope().Abstraction, func() {}) }}}
 	s.request = func() (string, action.Flags, tableQuery) {
 		name, brief := "coverage", req
 		if req.By == "" {
@@ -147,22 +151,15 @@ func (s *coverageList) content() tableQuery {
 
 // openSource shows the row's system at its line, beside a test that reaches it, with the gutter that suits the list.
 func (s *coverageList) openSource(row []any) {
-	field := func(name string) any {
-		if x := slices.Index(s.table.Columns, name); x >= 0 {
-			return row[x]
-		}
-		return nil
-	}
-	name, _ := field("abstraction").(string)
-	m := s.matrix(cmp.Or(name, s.scope().Abstraction))
-	system := slices.IndexFunc(m.Systems, func(system cube.System) bool { return system.Name == field("system") })
+	m := s.matrix(cmp.Or(s.text(row, "abstraction"), s.scope().Abstraction))
+	system := slices.IndexFunc(m.Systems, func(system cube.System) bool { return system.Name == s.field(row, "system") })
 	if system < 0 || len(m.Tests) == 0 {
 		s.tell("there is no test to show beside the source; in the matrix, a adds one")
 		return
 	}
-	test := m.Tests[max(0, slices.IndexFunc(m.Tests, func(t cube.Test) bool { return t.Name == field("test") }))]
+	test := m.Tests[max(0, slices.IndexFunc(m.Tests, func(t cube.Test) bool { return t.Name == s.field(row, "test") }))]
 	next := newSheet(s.app, m.Name, place{test: test.ID, number: len(test.Calls), system: m.Systems[system].ID})
-	line, _ := field("line").(int)
+	line, _ := s.field(row, "line").(int)
 	next.panes.sought, next.panes.focus = &soughtLine{system: m.Systems[system].ID, line: line}, 1
 	s.gutter = map[string]gutterMode{"": suspicion, action.PerTest: thisTest, action.PerLine: allTests, action.PerSystem: allTests}[s.req.By]
 	s.push(next)

@@ -20,7 +20,7 @@ func TestCoverageInTheGutterAndInLists(t *testing.T) {
 
 	u.press("B", "f").sees("44 │ 1.00 │ 1 │ 0 │ if x < 0:").press("j", "enter").sees("▸1.00 45 return 2", "f(-5)").misses("def f")
 	u.press("esc", "esc", "B", "s").sees("5/6 83% │ 3/4 75% │ 6 │ 3").press("enter").sees("▸◐ 44 if x < 0:", "○ 46 return 0")
-	u.press("esc", "esc", "B", "j").sees("No measured test ran a class in a jar")
+	u.press("esc", "esc", "B", "c").sees("No measured test ran a class in a jar")
 
 	viewer := u.session.Admit(t.Context(), action.Caller{Name: "vera", Guest: action.Viewer})
 	start(t, viewer, 80, 24).sees("◐ 2 if x > 0:", "50%").press("C").sees("not allowed").press("B", "s").sees("5/6 83%")

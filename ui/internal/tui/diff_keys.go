@@ -9,37 +9,19 @@ import (
 	"srmlab/ui/internal/action"
 )
 
-// compareBindings go further in a comparison: to the whole diff of its values, and of its sources.
+// compareBindings go further in a diff of columns: to the whole diff of its values, and of its sources.
 func (s *matrixScreen) compareBindings() []binding {
-	if s.level != comparison {
-		return []binding{{"=", "why differ", "show where the marked columns differ; with none marked, this one and the largest cluster", s.compare}}
-	}
-	hint := ""
-	if s.comparesSources() {
-		hint = "sources"
-	}
-	return []binding{
-		{"=", "values", "open the diff of this row's values; with columns marked, compare those", s.diffValues},
-		{"X", hint, "open the diff of the sources", s.diffSources},
-	}
-}
-
-func (s *matrixScreen) diffBindings() []binding {
-	bindings := []binding{{"~", "", "list the flaky cells, which vary over repetitions", func() { s.openFlaky(s.name) }}}
 	if s.level == comparison {
-		return bindings
+		return []binding{
+			{"=", "values", "open the diff of this row's values, or of the marked columns", s.diffValues},
+			{"X", either(s.comparesSources(), "sources", ""), "open the diff of the sources", s.diffSources},
+		}
 	}
-	return append(bindings, binding{"X", "", "diff this column against an oracle, or two repetitions, environments or cubes", func() {
-		s.offer("Compare", append(s.oracleChoices(), s.runChoices([]*query.Matrix{s.m}, s.currentScope)...)...)
-	}})
-}
-
-func (s *overview) diffBindings() []binding {
 	return []binding{
-		{"=", "", "diff two repetitions, environments or cubes, to check a replication", func() {
-			s.offer("Compare", s.runChoices(s.matrices, s.wholeScope)...)
+		{"=", either(len(s.m.Clusters) > 1, "why differ", ""), "show why this column and C1 differ, or the marked columns", s.compare},
+		{"X", "", "diff against an oracle, repetition, environment or cube", func() {
+			s.offer("Diff", append(s.oracleDiffs(), s.runChoices([]*query.Matrix{s.m}, s.currentScope)...)...)
 		}},
-		{"~", "", "list the flaky cells, which vary over repetitions", func() { s.openFlaky("") }},
 	}
 }
 
@@ -53,8 +35,8 @@ func (s *matrixScreen) argument(c query.Column) string {
 	return s.m.Systems[c.System].Name
 }
 
-// oracleChoices compare the cursor's column with each other oracle that expects something.
-func (s *matrixScreen) oracleChoices() (choices []binding) {
+// oracleDiffs compare the cursor's column with each other oracle that expects something.
+func (s *matrixScreen) oracleDiffs() (choices []binding) {
 	_, c := s.at()
 	own, name := query.Column{Oracle: c.oracle}, ""
 	switch {
@@ -122,6 +104,10 @@ func (s *matrixScreen) compare() {
 				chosen[len(chosen)-1].systems = cluster.Systems[:1]
 			}
 		}
+	}
+	if len(s.m.Clusters) == 0 {
+		s.tell("nothing has run yet, so nothing differs; %s runs what is missing", s.keyFor("r"))
+		return
 	}
 	if len(chosen) < 2 {
 		s.tell("all systems behave alike so far; a adds a test that may tell them apart")

@@ -55,12 +55,12 @@ func (s *diffList) follow() {
 		t := briefTable(all)
 		t.Rows = sortedRows(t.Rows, sorted)
 		return func() {
-			s.found, s.table, s.empty = all, t, "Nothing differs under this equality; % chooses another."
+			s.found, s.table, s.empty = all, t, "Nothing differs under this equality. {%} chooses another."
 			if all.Compared == 0 {
-				s.empty = "Nothing could be compared: no call has an output on both sides."
+				s.empty = "No call has an answer on both sides. {esc} goes back, and then {r} runs what is missing."
 			}
 			if s.refresh(); len(all.Warnings) > 0 {
-				s.fail("%s. First: %s", show.Count(len(all.Warnings), "warning"), all.Warnings[0])
+				s.fail("%s", firstWarning(all.Warnings))
 			}
 		}, err
 	})
@@ -108,7 +108,7 @@ func (s *diffList) view(width, height int) []string {
 	d := s.difference()
 	switch {
 	case s.err != nil:
-		return factLines(s.pen, []fact{{"failed", s.err.Error(), s.pen.Fail}}, width, height)
+		return s.failed(s.err, width)
 	case d == nil || height < 12:
 		return s.tableScreen.view(width, height)
 	}

@@ -47,7 +47,7 @@ func (a *app) runChoices(all []*query.Matrix, scope func() action.Scope) (choice
 			})
 		}},
 		{"c", "", "this cube and another, or an export", func() {
-			a.askPath("compare with", "a cube or anything importable, which is read and not changed", "", func(path string) {
+			a.askPath("diff against", "a cube or anything importable, which is read and not changed", "", func(path string) {
 				if _, err := os.Stat(path); err != nil {
 					a.fail("there is no file %s; tab completes a name", path)
 					return
@@ -76,6 +76,6 @@ func (a *app) chooseRuns(names []string, tooFew string, chosen func(x, y int)) {
 	case 2:
 		chosen(0, 1)
 	default:
-		others("Compare", -1, func(x int) { others("Compare "+names[x]+" with", x, func(y int) { chosen(x, y) }) })
+		others("Diff", -1, func(x int) { others("Diff "+names[x]+" against", x, func(y int) { chosen(x, y) }) })
 	}
 }

@@ -95,9 +95,9 @@ func (a *app) sourcesScreen(diff action.SourceDiff, flags action.Flags, form sou
 		return func() { a.stack[len(a.stack)-1] = a.sourcesScreen(diff, flags, form) }
 	}
 	s.keys = []binding{
-		{"d", map[bool]string{true: "all lines", false: "changes only"}[form.folded], "only the lines near a change, or all lines",
+		{"d", either(form.folded, "all lines", "changes only"), "show only the lines near a change, or all lines",
 			reform(sourceForm{form.flipped, !form.folded})},
-		{"T", "layout", "side by side, or as one text", reform(sourceForm{!form.flipped, form.folded})},
+		{"T", "layout", "show them side by side, or as one text", reform(sourceForm{!form.flipped, form.folded})},
 	}
 	return s
 }

@@ -2,9 +2,6 @@ package tui
 
 import (
 	"context"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"strings"
@@ -17,7 +14,7 @@ import (
 	"srmlab/ui/internal/action"
 )
 
-var colours, spaces = regexp.MustCompile(`\x1b\[[0-9;]*m`), regexp.MustCompile(` +`)
+var spaces = regexp.MustCompile(` +`)
 
 // user drives the workbench as Bubble Tea does, and waits for idle rather than for time.
 type user struct {
@@ -28,13 +25,23 @@ type user struct {
 	quit    bool
 	// pasteboard is what was last copied.
 	pasteboard string
+	// checked is the last frame, whose lines need no second check.
+	checked []string
 }
 
 func start(t testing.TB, session *action.Session, width, height int) *user {
-	return startWith(t, session, Options{Theme: "dark", Mouse: true}, width, height)
+	return startWith(t, session, usual, width, height)
 }
 
+var usual = Options{Theme: "dark", Mouse: true}
+
 func startWith(t testing.TB, session *action.Session, options Options, width, height int) *user {
+	t.Cleanup(func() { check(t, session.Close()) })
+	return attend(t, session, options, width, height)
+}
+
+// attend is startWith for a session that someone else closes.
+func attend(t testing.TB, session *action.Session, options Options, width, height int) *user {
 	ctx, cancel := context.WithCancel(t.Context())
 	u := &user{TB: t, app: newApp(ctx, session, options), replies: make(chan tea.Msg, 256)}
 	u.patience = time.Hour
@@ -42,73 +49,11 @@ func startWith(t testing.TB, session *action.Session, options Options, width, he
 		cancel()
 		u.work.Lock()
 		defer u.work.Unlock()
-		if err := session.Close(); err != nil {
-			t.Error(err)
-		}
 	})
 	u.launch(u.Init())
 	u.send(tea.WindowSizeMsg{Width: width, Height: height})
 	u.idle()
 	return u
-}
-
-func onSamples(t testing.TB, width, height int) *user {
-	session, err := action.OpenSamples(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return start(t, session, width, height)
-}
-
-func onFile(t testing.TB, path string, width, height int) *user {
-	session, _, err := new(action.Caller).Open(t.Context(), []string{path}, action.Browse)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return start(t, session, width, height)
-}
-
-// onStudy opens a study folder f, made of files given as name and content in turn.
-func onStudy(t testing.TB, width, height int, files ...string) *user {
-	dir := filepath.Join(t.TempDir(), "f")
-	for i := 0; i < len(files); i += 2 {
-		write(t, filepath.Join(dir, files[i]), files[i+1])
-	}
-	return onFile(t, dir, width, height)
-}
-
-func write(t testing.TB, path, text string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func need(t testing.TB, what string, err error) {
-	t.Helper()
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatalf("CI needs %s", what)
-	}
-	if err != nil {
-		t.Skipf("this test needs %s", what)
-	}
-}
-
-func needPython(t testing.TB) {
-	t.Helper()
-	_, err := exec.LookPath("python3")
-	need(t, "python3", err)
-}
-
-func lassoFile(t testing.TB, name string) string {
-	t.Helper()
-	path := filepath.Join("..", "..", "..", "..", "shared", "data", "lasso", name)
-	_, err := os.Stat(path)
-	need(t, "the shared data in ../shared/data", err)
-	return path
 }
 
 func (u *user) launch(cmd tea.Cmd) {
@@ -124,16 +69,23 @@ func (u *user) send(msg tea.Msg) {
 		for _, cmd := range msg {
 			u.launch(cmd)
 		}
+	case tea.WindowSizeMsg, tea.ModeReportMsg:
+		u.checked = nil
+		u.update(msg)
 	case tea.QuitMsg:
 		u.quit = true
 	default:
 		if reflect.TypeOf(msg) == reflect.TypeOf(tea.SetClipboard("")()) {
 			u.pasteboard = reflect.ValueOf(msg).String()
 		}
-		_, cmd := u.Update(msg)
-		u.launch(cmd)
-		u.checkFrame()
+		u.update(msg)
 	}
+}
+
+func (u *user) update(msg tea.Msg) {
+	_, cmd := u.Update(msg)
+	u.launch(cmd)
+	u.checkFrame()
 }
 
 // checkFrame holds every frame of every test to the size of the terminal, and
@@ -147,14 +99,30 @@ func (u *user) checkFrame() {
 	if len(lines) != u.height {
 		u.Fatalf("the frame has %d lines, not %d", len(lines), u.height)
 	}
-	for _, line := range lines {
+	checked := u.checked
+	u.checked = lines
+	for y, line := range lines {
+		if y < len(checked) && line == checked[y] {
+			continue
+		}
 		if u.pen.StringWidth(line) != u.width {
 			u.Fatalf("this line is %d wide, not %d: %q", u.pen.StringWidth(line), u.width, line)
 		}
-		if plain := colours.ReplaceAllString(line, ""); strings.ContainsFunc(plain, func(r rune) bool { return r < ' ' || r >= 0x7f && r < 0xa0 }) {
+		if hasControls(line) {
 			u.Fatalf("this line holds a control character: %q", line)
 		}
 	}
+}
+
+// hasControls reports whether a line has any control character but those of colours.
+func hasControls(line string) bool {
+	for i, part := range strings.Split(line, "\x1b[") {
+		if rest, isColour := strings.CutPrefix(strings.TrimLeft(part, "0123456789;"), "m"); i > 0 && !isColour ||
+			strings.ContainsFunc(rest, func(r rune) bool { return r < ' ' || r >= 0x7f && r < 0xa0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // until handles replies until the condition holds.
@@ -182,7 +150,7 @@ func (u *user) idle() {
 var namedKeys = map[string]rune{
 	"enter": tea.KeyEnter, "esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace, "backspace": tea.KeyBackspace,
 	"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "pgup": tea.KeyPgUp, "pgdown": tea.KeyPgDown,
-	"home": tea.KeyHome, "end": tea.KeyEnd, "delete": tea.KeyDelete,
+	"home": tea.KeyHome, "end": tea.KeyEnd, "delete": tea.KeyDelete, "f1": tea.KeyF1,
 }
 
 // hit sends keys without waiting. A word that names no key is typed.
@@ -190,6 +158,8 @@ func (u *user) hit(keys ...string) {
 	for _, key := range keys {
 		if code, ok := namedKeys[key]; ok {
 			u.send(tea.KeyPressMsg{Code: code})
+		} else if key == "shift+tab" {
+			u.send(tea.KeyPressMsg{Code: tea.KeyTab, Mod: tea.ModShift})
 		} else if letter, ok := strings.CutPrefix(key, "ctrl+"); ok {
 			u.send(tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl})
 		} else {

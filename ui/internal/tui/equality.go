@@ -13,10 +13,6 @@ import (
 	"srmlab/ui/internal/show"
 )
 
-func (a *app) equalityBindings() []binding {
-	return []binding{{"%", "", "change what counts as equal, and recluster", a.equalityMenu}}
-}
-
 func (a *app) equalityMenu() {
 	option := func(key string, on bool, help string, run func()) binding {
 		if on {
@@ -40,14 +36,14 @@ func (a *app) equalityMenu() {
 		}))
 	}
 	choices := []binding{
-		option("f", r.Tolerance > 0, "floats may differ by "+cmp.Or(toleranceText(r), "a tolerance")+"…", a.askTolerance),
+		option("f", r.Tolerance > 0, "floats may differ by "+cmp.Or(toleranceText(r), "a tolerance"), a.askTolerance),
 		option("n", r.StrictNumbers, "strict numbers: 2 is not 2.0", with(func(r *value.Rule) { r.StrictNumbers = !r.StrictNumbers })),
 		option("t", r.TuplesAsLists, "tuples are lists", with(func(r *value.Rule) { r.TuplesAsLists = !r.TuplesAsLists })),
 		option("o", r.IgnoreOrder, "ignore the order in lists and tuples", with(func(r *value.Rule) { r.IgnoreOrder = !r.IgnoreOrder })),
 		option("s", r.IgnoreSpace, "ignore white space in strings", with(func(r *value.Rule) { r.IgnoreSpace = !r.IgnoreSpace })),
 		exceptions("m", value.ByMessage, "exceptions differ by message too"),
 		exceptions("a", value.AllAlike, "exceptions are all alike"),
-		option("r", false, "ignore rows by call or number…", a.askIgnoredRows),
+		option("r", false, "ignore rows by call or number", a.askIgnoredRows),
 	}
 	if s, ok := a.top().(*matrixScreen); ok {
 		if row, _ := s.at(); row >= 0 {
@@ -120,10 +116,8 @@ func (a *app) ignoreRows(pattern string) {
 func (a *app) setEquality(rule value.Rule) {
 	// The count is of the abstraction in view, or else of all.
 	name := ""
-	for _, s := range a.stack {
-		if s, ok := s.(shower); ok && s.shown() != nil {
-			name = s.shown().Name
-		}
+	if m := a.nearestMatrix(); m != nil {
+		name = m.Name
 	}
 	count := func() (n int) {
 		for _, m := range a.matrices {

@@ -39,9 +39,9 @@ func (a *app) export() {
 	}
 	if s, ok := a.top().(tabular); ok {
 		content := s.content()
-		if s, ok := s.(interface{ busy() bool }); ok && s.busy() {
+		if a.topIsBusy() {
 			content = func(context.Context) (action.Table, error) {
-				return action.Table{}, errors.New("the view was still being made; press esc, and export it when it is there")
+				return action.Table{}, errors.New("the table was still being made; press esc, and export it when it is there")
 			}
 		}
 		all = append(all, a.viewExporter(content))
@@ -55,7 +55,7 @@ func (a *app) export() {
 
 func (a *app) viewExporter(content tableQuery) exporter {
 	const kinds = ".csv .json .parquet .md .tex .xlsx or .txt"
-	return exporter{"v", "this view: CSV, JSON, Parquet, Markdown, LaTeX or xlsx", "the ending decides: " + kinds, ".csv",
+	return exporter{"v", "this table: CSV, JSON, Parquet, Markdown, LaTeX or xlsx", "the ending decides: " + kinds, ".csv",
 		func(ctx context.Context, path string) (string, error) {
 			format, err := render.FormatOf(path)
 			if err != nil {
@@ -82,7 +82,7 @@ func (a *app) cubeExporters() []exporter {
 	}
 	return []exporter{
 		{"l", "the whole cube, for LASSO", "with the oracle " + a.oracle + ": .parquet, .csv or .csv.gz", ".parquet", as("")},
-		{"r", "each sample's result, as human-eval writes them", "judged by the oracle " + a.oracle, ".jsonl", as("results")},
+		{"r", "each sample's verdict, as human-eval writes them", "judged by the oracle " + a.oracle, ".jsonl", as("results")},
 	}
 }
 

@@ -5,11 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"srmlab/cube"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/suite"
 )
@@ -64,9 +61,9 @@ func (a *app) suiteChoice(key, help string, req action.SuiteRequest, f suite.Fra
 			for _, warning := range report.Warnings {
 				lines = append(lines, "Warning: "+warning)
 			}
-			a.push(&textScreen{app: a, title: "exported tests", whole: report.Command, render: func(_ *draw.Pen, width int) []string {
-				return strings.Split(ansi.Wrap(strings.Join(show.Lines(strings.Join(lines, "\n")), "\n"), width, ""), "\n")
-			}})
+			text := a.newProse("exported tests", strings.Join(lines, "\n"))
+			text.whole = report.Command
+			a.push(text)
 		})
 	}}
 }

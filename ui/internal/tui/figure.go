@@ -43,7 +43,7 @@ type painting struct {
 }
 
 func (a *app) newFigure(title string) *figureScreen {
-	return &figureScreen{tableScreen: tableScreen{app: a, title: title, empty: "No cell has this measure here. m chooses another."}}
+	return &figureScreen{tableScreen: tableScreen{app: a, title: title, empty: "No cell has this measure here. {m} chooses another."}}
 }
 
 func (s *figureScreen) chart() *chart.Chart {
@@ -81,17 +81,19 @@ func (s *figureScreen) view(width, height int) []string {
 	switch {
 	case s.err != nil:
 		// The last figure would pass for the one that was asked for.
-		return append([]string{""}, s.pen.Listing(show.Lines(s.err.Error()), width, false)...)
-	case c == nil || len(s.table.Rows) == 0 || !s.zoomed && height < 14:
+		return s.failed(s.err, width)
+	case c == nil || len(s.table.Rows) == 0 || !s.zoomed && height < paneHeight:
 		return s.tableScreen.view(width, height)
 	}
 	var lines []string
 	if !s.zoomed {
-		lines = s.tableScreen.view(width, min(len(s.table.Rows)+1, height*2/5))
+		lines = s.rowsView(width, min(len(s.table.Rows)+1, height*2/5))
 	}
-	for _, warning := range s.figure.Warnings[:min(len(s.figure.Warnings), height/7)] {
-		lines = append(lines, " "+s.pen.Warn.On(s.pen.Cut("! "+show.Start(warning, width), width-1)))
+	notes := s.longCaption(width)
+	for _, warning := range s.figure.Warnings {
+		notes = append(notes, s.pen.Paragraph("! "+show.Start(warning, width), s.pen.Warn, width)...)
 	}
+	lines = append(lines, notes[:min(len(notes), height/5)]...)
 	room := height - len(lines) - 1
 	if now := (painting{c, s.pen, width, room}); s.painted != now {
 		s.painted, s.picture = now, c.Lines(s.pen, width-1, room)
@@ -109,16 +111,16 @@ func (s *figureScreen) status() (about, place string) {
 	if about, place = s.tableScreen.status(); s.zoomed {
 		place = strings.TrimPrefix(s.position, " · ")
 	}
-	return s.pen.Cut(about, s.width-s.pen.StringWidth(place)-5), place
+	return about, place
 }
 
 func (s *figureScreen) bindings() []binding {
-	own := []binding{{"tab", map[bool]string{false: "chart", true: "table"}[s.zoomed], "give the chart the whole screen, or bring the table back", func() {
+	own := s.unless(either(s.chart() == nil || len(s.table.Rows) == 0, "there is no chart here", ""), binding{"tab", either(s.zoomed, "table", "chart"), "give the chart the whole screen, or bring the table back", func() {
 		s.zoomed, s.scroll.Top = !s.zoomed, 0
-	}}}
+	}})
 	if len(s.figure.Charts) > 1 {
 		next := s.figure.Charts[(s.kind+1)%len(s.figure.Charts)].Kind
-		own = slices.Insert(own, 0, binding{"c", string(next), "the next kind of chart: box plots, histograms, bars", func() { s.kind, s.scroll.Top = s.kind+1, 0 }})
+		own = slices.Insert(own, 0, binding{"c", string(next), "show the next kind of chart: box plots, histograms, bars", func() { s.kind, s.scroll.Top = s.kind+1, 0 }})
 	}
 	if s.zoomed {
 		return slices.Concat(s.keys, own, movement(&s.scroll))

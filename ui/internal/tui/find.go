@@ -14,6 +14,8 @@ const (
 	searchSlice = 12 * time.Millisecond
 )
 
+const findHelp = "find text on this screen"
+
 // finder remembers what was last looked for in a grid.
 type finder struct{ pattern string }
 
@@ -27,7 +29,7 @@ func (f *finder) bindings(a *app, grid *draw.Grid) []binding {
 		a.searchOn(a.searching, f.pattern)
 	}
 	return []binding{
-		{"/", "", "find a call, a value or a column", func() {
+		{"/", "", findHelp, func() {
 			a.ask(&prompt{label: "find", submit: func(text string) {
 				a.prompt, f.pattern = nil, text
 				find(1)
@@ -49,6 +51,7 @@ func (a *app) searchOn(search *draw.Search, pattern string) {
 			if a.searching, a.notice = nil, (notice{}); !found {
 				a.fail("nothing here matches %s", pattern)
 			}
+			a.still.remark = either(found, "this is the only match", "")
 			return
 		}
 	}

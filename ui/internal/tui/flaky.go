@@ -11,8 +11,8 @@ import (
 
 // openFlaky lists the cells that vary over repetitions, in one abstraction or, without a name, in all.
 func (a *app) openFlaky(name string) {
-	s := &flakyList{tableScreen: &tableScreen{app: a, title: "flaky"}, name: name}
-	s.empty = "No cell varies over repetitions. On a matrix, R runs one more."
+	s := &flakyList{tableScreen: &tableScreen{app: a, title: "flaky cells"}, name: name}
+	s.empty = "No cell varies over repetitions. {esc} goes back, and then {R} runs one more."
 	s.request = func() (string, action.Flags, tableQuery) {
 		sc := a.wholeScope()
 		if name != "" {
@@ -41,11 +41,10 @@ func (s *flakyList) list(limit int) tableQuery {
 func (s *flakyList) content() tableQuery { return s.list(0) }
 
 func (s *flakyList) openSheet(row []any) {
-	field := func(name string) any { return row[slices.Index(s.table.Columns, name)] }
-	m := s.matrix(field("abstraction").(string))
-	test := slices.IndexFunc(m.Tests, func(t cube.Test) bool { return t.Name == field("test") })
-	system := slices.IndexFunc(m.Systems, func(system cube.System) bool { return system.Name == field("system") })
+	m := s.matrix(s.field(row, "abstraction").(string))
+	test := slices.IndexFunc(m.Tests, func(t cube.Test) bool { return t.Name == s.field(row, "test") })
+	system := slices.IndexFunc(m.Systems, func(system cube.System) bool { return system.Name == s.field(row, "system") })
 	if test >= 0 && system >= 0 {
-		s.push(newSheet(s.app, m.Name, place{test: m.Tests[test].ID, number: field("row").(int), system: m.Systems[system].ID}))
+		s.push(newSheet(s.app, m.Name, place{test: m.Tests[test].ID, number: s.field(row, "row").(int), system: m.Systems[system].ID}))
 	}
 }

@@ -72,13 +72,16 @@ func (s *generatedReport) reportKeys() []binding {
 		review = "review"
 	}
 	return []binding{
-		{"tab", next, "the next table: exposed systems, the figures of each abstraction, warnings", func() {
+		{"tab", next, "show the next table: exposed systems, figures, warnings", func() {
+			if len(s.pages) == 1 {
+				s.tell("there is no other table")
+			}
 			s.page = (s.page + 1) % len(s.pages)
 			s.table, s.sorted, s.grid = s.pages[s.page], 0, draw.Grid{}
 			s.refresh()
 		}},
-		{"W", review, "review the disputed rows that have no expectation", func() { s.review(s.done.Request.Scope) }},
-		{"K", "pass@k", "pass@k without generated tests and with them, as a chart", func() { s.showPassK(s.done.Estimated) }},
+		{"W", review, reviewHelp, func() { s.review(s.done.Request.Scope) }},
+		{"K", "pass@k", lossHelp, func() { s.showPassK(s.done.Estimated) }},
 	}
 }
 
@@ -126,9 +129,7 @@ func (s *generatedReport) follow() {
 	key, review := layout{s.pen, s.width}, s.keyFor("W")
 	s.totals.want(s.app, key, func() (lines []string) {
 		add := func(paint draw.Paint, text string) {
-			for line := range strings.SplitSeq(key.pen.Wrap(show.Text(text), key.width-2, ""), "\n") {
-				lines = append(lines, " "+paint.On(line))
-			}
+			lines = append(lines, key.pen.Paragraph(show.Text(text), paint, key.width)...)
 		}
 		if s.total.Review > 0 {
 			add(key.pen.Accent, fmt.Sprintf("systems disagree on %s that nothing settles: %s reviews them", show.Count(s.total.Review, "new row"), review))
@@ -176,7 +177,7 @@ func (s *generatedReport) status() (about, place string) {
 
 func (s *generatedReport) bindings() []binding {
 	bindings := s.tableScreen.bindings()
-	bindings[0].hint, bindings[0].help = "new rows", "open the system's failing cell, or the abstraction's new rows"
+	bindings[0].hint, bindings[0].help = "new rows", "open the failing cell, or the new rows"
 	if slices.Contains(s.table.Columns, "exchange") {
 		bindings[0].hint, bindings[0].help = "reply", "open the prompt and the reply"
 	} else if slices.Contains(s.table.Columns, "got") {
@@ -186,6 +187,8 @@ func (s *generatedReport) bindings() []binding {
 	}
 	return bindings
 }
+
+const lossHelp = "show pass@k without generated tests and with them"
 
 // generatedSign marks the rows of generated tests.
 const generatedSign = "✦"

@@ -22,6 +22,7 @@ func TestAGenerationLeadsToTheFailingCellAndIsOneEdit(t *testing.T) {
 	needPython(t)
 	u := onStudy(t, 80, 24, "calls.txt", "f(1) -> 2\n", "systems/a.py", twiceN, "systems/b.py", twiceN, "systems/odd.py", nearlyTwiceN)
 	u.generateFew().sees("odd.py │ f(4711) │ 9422 │ 0", "1 system newly exposed", "all samples 1.0000 0.6667 0.3333 33.3")
+	u.walkHere(action.Editor)
 	u.press("enter").sees("✦ f(4711)", "≠ 0", "if n == 4711").press("enter").sees("› odd.py").press("esc", "esc")
 	u.press("tab").sees("kept", "1 → 2").press("K").sees("0.6667").press("esc", "esc").sees("✦ f(4711)", "2 pass, 1 fail")
 	u.press("ctrl+g", "l").sees("newly exposed").press("u").sees("undid the generation").misses("✦", "newly exposed")

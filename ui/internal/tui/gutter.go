@@ -24,7 +24,7 @@ const (
 )
 
 func (a *app) gutterBinding(p *panes) binding {
-	b := binding{"b", "", "switch the source's gutter: coverage of this test, of all tests, suspicion, nothing", func() {
+	b := binding{"b", "", "switch the gutter: this test's coverage, all, suspicion, none", func() {
 		a.tell("no coverage is stored for this system; on its matrix, %s measures it", a.keyFor("C"))
 	}}
 	if c := p.cells[0].loadedCell; c != nil && c.reach.Measured > 0 {

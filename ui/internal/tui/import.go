@@ -6,12 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"srmlab/cube/format"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/draw"
-	"srmlab/ui/internal/show"
 )
 
 // bringer is an action that takes files into the session.
@@ -29,9 +25,9 @@ func (a *app) offerImport() {
 	const anything = "a LASSO export, a Lakehouse, a study folder, completions, a sheet or a source"
 	choices := []binding{
 		{"f", "", "import a file or a folder", from("import", anything, a.session.Import, format.Options{})},
-		{"s", "", "import samples, with the file of their problems", func() {
+		{"s", "", "import completions, with the file of their problems", func() {
 			a.askPath("problems", "such as HumanEval.jsonl.gz", "", func(problems string) {
-				from("samples", "a file or folder of completions", a.session.Import, format.Options{Problems: problems})()
+				from("completions", "a file or folder of completions", a.session.Import, format.Options{Problems: problems})()
 			})
 		}},
 		{"m", "", "merge another cube", from("merge", "a .srh file, which is not changed", a.session.Import, format.Options{})},
@@ -43,42 +39,12 @@ func (a *app) offerImport() {
 		choices = slices.Insert(choices, 1, binding{"h", "", "import sheets, calls or sources here, into " + name,
 			from("import", "a file, or a folder of them", a.session.Import, format.Options{Abstraction: name})})
 	}
-	a.offer("Bring into "+a.session.Title()+" (this cannot be undone)", choices...)
+	a.offer("Import into "+a.session.Title()+" (this cannot be undone)", choices...)
 }
-
-// importing stands in front of the data while an import runs, and cancels it if it is left.
-type importing struct {
-	*app
-	path   string
-	cancel context.CancelFunc
-}
-
-func (s *importing) crumb() string { return "import" }
-
-func (s *importing) refresh() bool { return true }
-
-func (s *importing) busy() bool { return true }
-
-func (s *importing) leave() { s.cancel() }
-
-func (s *importing) status() (about, place string) { return "", "" }
-
-func (s *importing) view(int, int) []string {
-	return []string{"", " Reading " + show.Text(s.path) + ". Esc stops, and leaves the cube as it was."}
-}
-
-func (s *importing) bindings() []binding {
-	return []binding{{"esc q ctrl+c", "stop", "stop the import", s.back}}
-}
-
-// typed takes the other keys, since an edit would wait for the import.
-func (s *importing) typed(tea.Msg) bool { return true }
-
-func (s *importing) touched() bool { return false }
 
 func (a *app) bringIn(path string, bring bringer, options format.Options) {
 	ctx, cancel := context.WithCancel(a.ctx)
-	s, asked, reread := &importing{a, path, cancel}, a.prompt, a.reread()
+	s, asked, reread := &waitScreen{a, "import", "Reading " + path, "leaves the cube as it was", cancel}, a.prompt, a.reread()
 	a.prompt = nil
 	a.push(s)
 	a.await(true, func(whole context.Context) reply {
@@ -128,9 +94,7 @@ func (a *app) showImported(report format.Report, waited bool) {
 	case len(report.Warnings) == 1 && len(done+text) < 2*a.width || !waited:
 		a.tell("%s · warning: %s", done, report.Warnings[0])
 	default:
-		a.push(&textScreen{app: a, title: "warnings", render: func(p *draw.Pen, width int) []string {
-			return strings.Split(p.Wrap(strings.Join(show.Lines(text), "\n"), width, ""), "\n")
-		}})
+		a.push(a.newProse("warnings", text))
 		a.tell("%s", done)
 	}
 }

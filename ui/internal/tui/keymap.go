@@ -28,7 +28,7 @@ func (*textScreen) familyName() string { return "text" }
 // namedScreens returns an empty screen of each kind, by its name in the config file.
 func namedScreens(a *app) map[string]screen {
 	return map[string]screen{
-		"overview": &overview{app: a}, "matrix": &matrixScreen{app: a, m: &query.Matrix{}}, "sheet": &sheetScreen{app: a},
+		"overview": &overview{app: a}, "matrix": &matrixScreen{app: a, m: &query.Matrix{}}, "sheet": &sheetScreen{app: a, m: &query.Matrix{}},
 		"pivot": &pivotScreen{app: a}, "tree": &treeScreen{app: a}, "table": &tableScreen{app: a}, "text": &textScreen{app: a},
 		"review": &reviewScreen{app: a}, "sheet-editor": &sheetEditor{app: a}, "source-editor": &sourceEditor{app: a}, "console": &console{app: a},
 		"mutants": &mutantList{app: a}, "search": &searchForm{app: a}, "matches": &foundScreen{app: a},

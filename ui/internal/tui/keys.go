@@ -23,12 +23,36 @@ func (b binding) firstKey() string {
 	return key
 }
 
+// heading starts a topic in the help, or in a menu.
+func heading(title string) binding { return binding{help: title} }
+
+func (b binding) isHeading() bool { return b.run == nil }
+
+// unless returns bindings that, while there is an obstacle, leave the footer and only name it.
+func (a *app) unless(obstacle string, bindings ...binding) []binding {
+	for i, b := range bindings {
+		if obstacle != "" && !b.isHeading() {
+			bindings[i].hint, bindings[i].run = "", func() { a.tell("%s", obstacle) }
+		}
+	}
+	return bindings
+}
+
+// either picks a text, such as a hint, by a state.
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
 // typist is a screen that takes text: the keys that it does not bind, and pastes.
 type typist interface{ typed(tea.Msg) bool }
 
 func (a *app) input(msg tea.Msg) {
 	searched := a.searching != nil
 	a.notice, a.searching = notice{}, nil
+	a.still.keyCame()
 	key, isKey := msg.(tea.KeyPressMsg)
 	switch mouse, isMouse := msg.(tea.MouseMsg); {
 	case searched && (isInterrupt(msg) || isKey && key.String() == "esc"):
@@ -45,10 +69,13 @@ func (a *app) input(msg tea.Msg) {
 	case a.prompt != nil:
 		a.prompt.update(a, msg)
 		return
-	case isKey && press(a.keyed(a.top().bindings()), key.String()):
+	case isKey && a.pressOwn(key):
 		return
 	}
 	if s, ok := a.top().(typist); ok && s.typed(msg) {
+		if isKey && isCommand(key) {
+			a.still.remark = key.String() + " does nothing here; f1 lists the keys"
+		}
 		return
 	}
 	if isKey && !press(a.keyed(a.globalBindings()), key.String()) {
@@ -56,48 +83,44 @@ func (a *app) input(msg tea.Msg) {
 	}
 }
 
-func press(bindings []binding, key string) bool {
-	at := slices.IndexFunc(bindings, func(b binding) bool { return slices.Contains(strings.Fields(b.keys), key) })
-	if at >= 0 {
-		bindings[at].run()
-	}
-	return at >= 0
+// isCommand reports whether a key neither is text nor moves through text.
+func isCommand(key tea.KeyPressMsg) bool {
+	return key.Text == "" && !slices.Contains([]rune{tea.KeyLeft, tea.KeyRight, tea.KeyUp, tea.KeyDown, tea.KeyHome, tea.KeyEnd, tea.KeyBackspace, tea.KeyDelete}, key.Code)
 }
 
-func (a *app) globalBindings() []binding {
-	return slices.Concat([]binding{
-		{"esc backspace", "", "go back", func() {
-			if len(a.stack) == 1 {
-				a.tell("this is the top; %s quits", a.keyFor("q"))
-			}
-			a.back()
-		}},
-		{"q", "", "go back, or quit at the top", func() {
-			if len(a.stack) == 1 {
-				a.quit()
-			}
-			a.back()
-		}},
-		{"ctrl+c", "", "cancel the run, or else quit", func() {
-			if a.running == nil {
-				a.quit()
-			}
-			a.cancelRuns()
-		}},
-		{"u", "", "undo the last edit", func() { a.undo("undid", a.session.Undo) }},
-		{"ctrl+r", "", "redo it", func() { a.undo("redid", a.session.Redo) }},
-		{"ctrl+s", "", "save as a cube", func() { a.save(func() {}) }},
-		{"ctrl+e", "", "export this view, or the whole cube", a.export},
-		{"ctrl+t", "", "choose a theme", a.chooseTheme},
-		{"V", "", "list the saved views", a.openViews},
-		{"Y", "", "show and copy the command that prints this screen", a.showCommand},
-	}, a.copyBindings(), a.equalityBindings(), a.exchangeBindings(), a.searchBindings(), []binding{
-		{"ctrl+p", "", "list a study's steps, open one, or run its script", a.openSteps},
-		{"J", "", "show who changed what, and everyone's runs", a.showActivity},
-		{"D", "", "show the runtimes and the sandbox of this machine", a.doctor},
-		{":", "", paletteHelp, a.openPalette},
-		{"?", "", "help", a.help},
-	})
+// pressOwn presses a key of the screen on top, and reports whether that has it.
+func (a *app) pressOwn(key tea.KeyPressMsg) bool {
+	bindings := a.top().bindings()
+	if _, typing := a.top().(editor); typing {
+		bindings = append(bindings, a.editorHelp())
+	}
+	b, ok := bound(a.keyed(bindings), key.String())
+	if ok {
+		a.trigger(b)
+	}
+	return ok
+}
+
+// trigger runs a binding. One that moves says so if it meets an edge.
+func (a *app) trigger(b binding) {
+	a.still.remark = edges[b.help]
+	b.run()
+}
+
+func bound(bindings []binding, key string) (b binding, ok bool) {
+	at := slices.IndexFunc(bindings, func(b binding) bool { return slices.Contains(strings.Fields(b.keys), key) })
+	if at < 0 {
+		return b, false
+	}
+	return bindings[at], true
+}
+
+func press(bindings []binding, key string) bool {
+	b, ok := bound(bindings, key)
+	if ok {
+		b.run()
+	}
+	return ok
 }
 
 // mover is a grid or a scrolling text.
@@ -122,20 +145,12 @@ func movement(m mover) []binding {
 	}
 }
 
-// isMovement reports whether a binding is one of movement's, whatever its keys.
-func isMovement(b binding) bool {
-	return slices.ContainsFunc(movement(nil), func(m binding) bool { return m.help == b.help })
+// edges say, by the help of each of movement's bindings, why it went nowhere.
+var edges = map[string]string{
+	"up": "at the top", "a page up": "at the top", "to the top": "at the top",
+	"down": "at the bottom", "a page down": "at the bottom", "to the bottom": "at the bottom",
+	"left": "no further left", "to the first column": "no further left", "right": "no further right", "to the last column": "no further right",
 }
 
-// filterBy asks for a pattern, which applies as it is typed. Escape restores the old one.
-func (a *app) filterBy(label string, pattern *string) {
-	old := *pattern
-	set := func(text string) {
-		*pattern = text
-		a.top().refresh()
-	}
-	a.ask(&prompt{
-		label: label, about: "a part of the text, or a pattern with * and ?; empty shows all",
-		changed: set, cancelled: func() { set(old) }, submit: func(string) { a.prompt = nil },
-	}, old)
-}
+// isMovement reports whether a binding is one of movement's, whatever its keys.
+func isMovement(b binding) bool { return edges[b.help] != "" }

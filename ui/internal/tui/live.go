@@ -128,11 +128,11 @@ func (a *app) headline() string {
 	f := a.live.latest
 	switch {
 	case len(f.Patches) > 0 && f.Searched:
-		return a.keyFor("F") + " shows the fixes · " + f.Fix()
+		return a.keyFor("F") + " shows the patches · " + f.Fix()
 	case len(f.Patches) > 0:
-		return "found a fix · " + f.Fix()
+		return "found a patch · " + f.Fix()
 	case f.Searched:
-		return f.System.Label + " " + f.Outcome() + " · no fix found"
+		return f.System.Label + " " + f.Outcome() + " · no patch found"
 	}
 	return f.System.Label + " " + f.Outcome()
 }
@@ -167,7 +167,7 @@ func (a *app) settle(n action.News) {
 			case f != nil:
 				text = a.headline() + " · " + text
 			case at >= 0:
-				text += " · " + a.keyFor("F") + " shows the fixes · " + n.Repairs.List[at].Fix()
+				text += " · " + a.keyFor("F") + " shows the patches · " + n.Repairs.List[at].Fix()
 			}
 			a.announce(text)
 		}
@@ -187,7 +187,7 @@ func (a *app) watchStatus() string {
 			}
 			names = append(names, filepath.Base(folder))
 		}
-		return a.pen.Warn.On("waiting for " + show.Start(slices.Min(names), 30) + " to be mended")
+		return a.pen.Warn.On("waiting for " + show.Start(slices.Min(names), 30) + " to be corrected")
 	}
 	return a.pen.Dim.On("watching")
 }

@@ -98,3 +98,9 @@ func (a *app) await(keysWait bool, work func(context.Context) reply) {
 		return func() {}
 	})
 }
+
+// topIsBusy reports whether the screen on top waits for its content.
+func (a *app) topIsBusy() bool {
+	s, ok := a.top().(interface{ busy() bool })
+	return ok && s.busy()
+}

@@ -21,8 +21,8 @@ type makeUpScreen struct {
 func newMakeUp(a *app, name string, cluster int) *makeUpScreen {
 	s := &makeUpScreen{name: name, cluster: cluster}
 	s.tableScreen = &tableScreen{
-		app: a, open: s.openPart, empty: "There is no cluster yet. In the matrix, r runs what is missing.",
-		keys: []binding{{"b", "by another tag", "divide the clusters by another tag", s.chooseTrait}},
+		app: a, open: s.openPart, empty: noClusterAdvice,
+		keys: []binding{{"b", "group by", "divide the clusters by another tag", s.chooseTrait}},
 		request: func() (string, action.Flags, tableQuery) {
 			req := action.MakeUpRequest{Scope: a.scope(s.shown()), By: s.by}
 			return "makeup", req.Flags().With("--by", string(s.by)), func(ctx context.Context) (action.Table, error) {
@@ -60,7 +60,7 @@ func (s *makeUpScreen) chooseTrait() {
 func (s *makeUpScreen) openPart(row []any) {
 	m := s.shown()
 	for _, part := range m.MakeUp(s.by, s.oracle) {
-		if part.Cluster == row[0] && part.Label == row[slices.Index(s.table.Columns, "group")] {
+		if part.Cluster == row[0] && part.Label == s.field(row, "group") {
 			s.openSystems(m, fmt.Sprintf("C%d · %s", part.Cluster, part.Label), part.Systems)
 			return
 		}

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -74,16 +73,6 @@ type column struct {
 	pinned, marked bool
 }
 
-type columnOrder int
-
-const (
-	byCluster columnOrder = iota
-	byName
-	byMatches
-	byPosition
-	byRank
-)
-
 func newMatrix(a *app, name string) *matrixScreen {
 	return &matrixScreen{
 		app: a, name: name, title: name, folded: true, pinned: map[cube.ID]bool{}, marked: map[cube.ID]bool{}, markedTests: map[string]bool{},
@@ -139,75 +128,6 @@ func (s *matrixScreen) gridQuery(req action.MatrixRequest) tableQuery {
 		}
 		return grids[0], nil
 	}
-}
-
-// place is where the cursor is, in terms that outlive a change of the data.
-type place struct {
-	test   cube.ID
-	number int
-	oracle string
-	system cube.ID
-}
-
-// cursor returns the indexes of the cursor in rows and columns.
-func (s *matrixScreen) cursor() (row, col int) {
-	if s.transposed {
-		return s.grid.Column - s.grid.Labels, s.grid.Row
-	}
-	return s.grid.Row, s.grid.Column - s.grid.Labels
-}
-
-// at returns the matrix row under the cursor, or -1, and its column.
-func (s *matrixScreen) at() (row int, c column) {
-	y, x := s.cursor()
-	if row = -1; y < len(s.rows) {
-		row = s.rows[y]
-	}
-	if x < len(s.columns) {
-		c = s.columns[x]
-	}
-	return row, c
-}
-
-func (s *matrixScreen) place() (p place) {
-	if s.m == nil {
-		return p
-	}
-	row, c := s.at()
-	if row >= 0 {
-		p.test, p.number = s.m.Tests[s.m.Rows[row].Test].ID, s.m.Rows[row].Number
-	}
-	if c.oracle != nil {
-		p.oracle = c.oracle.Name
-	} else if c.systems != nil {
-		p.system = s.m.Systems[c.systems[0]].ID
-	}
-	return p
-}
-
-// goTo moves the cursor to as much of a place as is in view. A row number of 0
-// means the test's last.
-func (s *matrixScreen) goTo(p place, y, x int) {
-	for i, row := range s.rows {
-		if r := s.m.Rows[row]; s.m.Tests[r.Test].ID == p.test && (p.number == 0 || r.Number == p.number) {
-			y = i
-		}
-	}
-	if at := slices.IndexFunc(s.columns, func(c column) bool {
-		return c.oracle != nil && c.oracle.Name == p.oracle || slices.ContainsFunc(c.systems, func(system int) bool { return s.m.Systems[system].ID == p.system })
-	}); at >= 0 {
-		x = at
-	}
-	if s.transposed {
-		y, x = x, y
-	}
-	s.grid.Row, s.grid.Column = y, x+s.grid.Labels
-	s.grid.Move(0, 0)
-}
-
-func (s *matrixScreen) jump(p place) {
-	y, x := s.cursor()
-	s.goTo(p, y, x)
 }
 
 func (s *matrixScreen) holds(c column, ids map[cube.ID]bool) bool {
@@ -280,27 +200,19 @@ func (s *matrixScreen) groups() (columns []column, found bool) {
 	return columns, found
 }
 
-func (s *matrixScreen) sortColumns(columns []column) {
-	m := s.m
-	rank := make(map[int]int, len(columns))
-	for _, c := range columns {
-		switch system := c.systems[0]; {
-		case c.pinned:
-			rank[system] = -len(m.Rows) - 1
-		case s.columnOrder == byMatches:
-			rank[system] = -m.Score(m.Oracle(s.oracle), system).Matches
-		case s.columnOrder == byRank:
-			rank[system] = s.rankOf(c)
-		case s.columnOrder == byCluster && s.clones.folded > 0:
-			rank[system] = cmp.Or(s.cloneOf(s.clones.folded, system), len(m.Systems)+1)
-		case s.columnOrder == byCluster:
-			rank[system] = cmp.Or(m.ClusterOf(system), len(m.Systems)+1)
-		}
+// openSystems shows some systems of an abstraction, as a drill from its matrix does.
+func (a *app) openSystems(m *query.Matrix, title string, systems []int) {
+	next := newMatrix(a, m.Name)
+	next.level, next.title, next.folded, next.only = oneCluster, title, false, map[cube.ID]bool{}
+	for _, system := range systems {
+		next.only[m.Systems[system].ID] = true
 	}
-	slices.SortStableFunc(columns, func(a, b column) int {
-		if order := cmp.Compare(rank[a.systems[0]], rank[b.systems[0]]); order != 0 || s.columnOrder != byName {
-			return order
-		}
-		return cmp.Compare(m.Systems[a.systems[0]].Label, m.Systems[b.systems[0]].Label)
-	})
+	a.push(next)
+}
+
+// newSystemMatrix shows one system of an abstraction.
+func newSystemMatrix(a *app, name, title string, system cube.ID) *matrixScreen {
+	s := newMatrix(a, name)
+	s.level, s.title, s.folded, s.only = oneSystem, title, false, map[cube.ID]bool{system: true}
+	return s
 }

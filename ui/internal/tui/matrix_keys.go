@@ -1,82 +1,93 @@
 package tui
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"slices"
-	"strings"
-
-	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
 	"srmlab/ui/internal/action"
 )
 
 func (s *matrixScreen) bindings() []binding {
+	here := extent{s.app, s.name, func() action.Scope { return s.scope(s.m) }}
 	toggle := func(flag *bool) func() { return func() { s.reshape(func() { *flag = !*flag }) } }
-	either := func(condition bool, yes, no string) string {
-		if condition {
-			return yes
-		}
-		return no
-	}
 	_, c := s.at()
-	return slices.Concat([]binding{
-		{"enter", either(c.oracle != nil, "edit", "open"), "open the cluster, the system, then its sheet; on an oracle, edit the cell", s.open},
-	}, s.foundBindings(), s.compareBindings(), []binding{
-		{"e", either(c.oracle != nil, "", "expect"), "edit what the oracle expects on this row; on an oracle, a digit or quote starts too", func() { s.edit("") }},
-		{"o", "new oracle", "make a new oracle column", s.newOracle},
+	noSystem := either(len(s.m.Systems) == 0, "there is no system yet; "+s.keyFor("A")+" adds one", "")
+	noTest := either(len(s.m.Rows) == 0, "there is no test yet; "+s.keyFor("a")+" adds one", "")
+	return slices.Concat([]binding{heading("Explore")}, s.unless(either(c.oracle != nil || s.level == oneSystem, noTest, ""),
+		binding{"enter", either(c.oracle != nil, "edit", "open"), "open the cluster, then the system, then its sheet", s.open},
+	), s.unless(noSystem, append(s.compareBindings(),
+		binding{"space", "mark", "mark the column, for =", func() { s.flag(s.marked) }},
+		binding{"c", either(s.folded && s.clones.folded == 0, "systems", "clusters"), "show a column for each system, or for each cluster", s.toggleFolding},
+		binding{"d", either(s.differing, "all rows", "differing rows"), "show only the rows that differ, or all rows", toggle(&s.differing)},
+	)...), []binding{
+		s.paneBinding(),
+		heading("Judge"),
+	}, s.unless(noTest,
+		binding{"e", either(c.oracle != nil, "", "expect"), "edit what the oracle expects here; on an oracle, just type", func() { s.edit("") }},
+		binding{"+", "", "also accept this cell's answer", s.acceptCell},
+	), []binding{
+		here.reviewBinding(),
+		{"o", "new oracle", "make a new oracle", s.newOracle},
+		{"O", "oracles", oraclesHelp, s.oracleMenu},
+		{"L", "label", "label the cluster, the system or the test, and keep a note", s.annotate},
+		heading("Grow"),
 		{"a", "add test", "add a test, typed as a call or in the sheet editor", s.addTest},
-	}, s.generateBindings(), []binding{
 		{"A", "add system", "add a system: a file, pasted text, or $EDITOR", s.addSystem},
-		s.inspectBinding(),
-		{"d", either(s.differing, "all rows", "differing rows"), "only the rows that differ, or all rows", toggle(&s.differing)},
-		{"c", either(s.folded && s.clones.folded == 0, "systems", "clusters"), "a column for each system, or for each cluster", s.toggleFolding},
-		{"space", "mark", "mark the column, for =", func() { s.flag(s.marked) }},
-		{"p", "pivot", "pivot this abstraction", s.pivot},
-		{"K", "", "pass@k of this abstraction", func() { s.openPassK(s.scope(s.m)) }},
-		{"#", "", rankHelp, func() { s.openRanking(s.name) }},
-		{"r", "run", "run what is missing", s.runMissing},
-		{"R", "", "run one more repetition", func() { s.run(s.name, s.m.Repetitions+1, action.Added{}, nil) }},
-		{"O", "oracles", "choose, fill or remove an oracle", s.oracleMenu},
-		{"tab", "pane", "the next pane, to scroll it", s.panes.next},
-		{"v", "", "hide or show the panes", func() { s.reshape(func() { s.panes.hidden, s.panes.focus = !s.panes.hidden, 0 }) }},
+		{"x delete", "", "remove the expectation, the test or the column", s.remove},
+		{"r", "run", runHelp, s.runMissing},
+		{"R", "", repeatHelp, func() { s.run(s.name, s.m.Repetitions+1, action.Added{}, nil) }},
+		{"E", "", "choose, compare or add an environment", s.chooseEnvironment},
+	}, here.generationBindings(func() string { return s.name }), []binding{
+		heading("Arrange"),
+	}, s.finder.bindings(s.app, &s.grid), []binding{
 		{"&", "", "filter the rows by call or test", func() { s.filterBy("rows", &s.rowFilter) }},
 		{"*", "", "filter the columns by system, cluster or group of clones", func() { s.filterBy("columns", &s.columnFilter) }},
 		{"s", "", "sort the rows or the columns", s.sort},
 		{"!", "", "pin the column beside the oracles", func() { s.flag(s.pinned) }},
 		{"T", "", "transpose", toggle(&s.transposed)},
-		{"]", "", "the next repetition", func() { s.stepRepetition(1, s.m.Repetitions) }},
-		{"[", "", "the previous repetition", func() { s.stepRepetition(-1, s.m.Repetitions) }},
-		{"E", "", "choose, compare or add an environment", s.chooseEnvironment},
-		{"x delete", "", "remove the expectation, the test or the column", s.remove},
-	}, s.diffBindings(), s.oracleBindings(), s.clusterBindings(), s.coverageBindings(), s.mutantBindings(), s.repairBindings(),
-		s.finder.bindings(s.app, &s.grid), movement(s.panes.target(&s.grid)))
+		{"v", "", "hide or show the panes", s.togglePanes},
+	}, s.repetitionBindings(func() int { return s.m.Repetitions }), []binding{
+		heading("Analyse"),
+		{"p", "pivot", "pivot this abstraction", s.pivot},
+	}, here.analysisBindings(), []binding{
+		{"i", "cluster tools", "cluster tools: tree, make-up by model, notes, clones", s.inspect},
+		{"t", "mark test", "mark the row's test, for w", s.markTest},
+		{"w", "", "recluster on the marked or filtered tests; again for all", s.recluster},
+		{"m", "", "recluster on the fewest tests that tell the clusters apart", s.minimise},
+		heading("Find faults"),
+	}, s.coverageBindings(), s.mutantBindings(), s.repairBindings(), []binding{
+		heading("Search for code"),
+	}, s.foundBindings(), movement(s.panes.target(&s.grid)))
 }
 
-// typed starts an edit, as in a spreadsheet, when a value is typed on an oracle.
-// A paste is taken as a call or, if it has several lines, as a system.
-func (s *matrixScreen) typed(msg tea.Msg) bool {
-	_, c := s.at()
-	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		if c.oracle == nil || msg.Text == "" || !strings.Contains(`0123456789-"'({`, msg.Text) {
-			return false
-		}
-		s.edit(msg.Text)
-	case tea.PasteMsg:
-		switch text := strings.TrimSpace(msg.Content); {
-		case strings.ContainsAny(text, "\r\n"):
-			s.push(newSourceEditor(s, msg.Content))
-		case c.oracle != nil:
-			s.edit(text)
-		default:
-			s.addTest()
-			s.prompt.input.SetValue(text)
-		}
+// foremost begins with what a matrix that is not yet whole needs.
+func (s *matrixScreen) foremost() string {
+	return either(len(s.m.Rows) == 0, "a ", "") + either(len(s.m.Systems) == 0, "A ", "") + either(s.m.Missing() > 0, "r ", "") +
+		"enter f = X e a c d S A o i p"
+}
+
+func (s *matrixScreen) paneBinding() binding {
+	obstacle := either(s.panes.hidden, "the panes are hidden; "+s.keyFor("v")+" shows them", s.withoutPanes())
+	return s.unless(obstacle, s.panes.binding())[0]
+}
+
+// withoutPanes says why no pane can be shown, if that is so.
+func (s *matrixScreen) withoutPanes() string {
+	switch {
+	case s.bodyHeight() < paneHeight:
+		return "the terminal is too low for panes"
+	case !slices.ContainsFunc(s.columns, func(c column) bool { return c.oracle == nil }):
+		return "there is no system here for the panes to show"
 	}
-	return true
+	return ""
+}
+
+func (s *matrixScreen) togglePanes() {
+	if why := s.withoutPanes(); why != "" {
+		s.tell("%s", why)
+		return
+	}
+	s.reshape(func() { s.panes.hidden, s.panes.focus = !s.panes.hidden, 0 })
 }
 
 // drill opens some columns on a screen of their own, with the cursor on the same row.
@@ -102,12 +113,15 @@ func (s *matrixScreen) open() {
 	case c.oracle != nil:
 		s.edit("")
 	case c.systems == nil:
+		s.tell("move to a column first")
 	case len(c.systems) > 1:
 		s.drill(oneCluster, s.columnName(c), c)
 	case s.level != oneSystem:
 		s.drill(oneSystem, s.m.Systems[c.systems[0]].Label, c)
 	case row >= 0:
 		s.push(newSheet(s.app, s.name, s.place()))
+	default:
+		s.tell("no row is on show; %s and %s choose the rows", s.keyFor("d"), s.keyFor("&"))
 	}
 }
 
@@ -126,63 +140,4 @@ func (s *matrixScreen) flag(set map[cube.ID]bool) {
 			set[s.m.Systems[c.systems[0]].ID] = true
 		}
 	})
-}
-
-func (s *matrixScreen) sort() {
-	columns := func(order columnOrder) func() { return func() { s.reshape(func() { s.columnOrder = order }) } }
-	rows := func(order func(a, b int) int) func() {
-		return func() {
-			s.reshape(func() { s.rowOrder = order })
-			s.goTo(place{}, 0, max(0, len(s.oracleColumns())))
-		}
-	}
-	dissent := func(row int) (n int) {
-		for _, c := range s.m.Clusters {
-			if !s.m.Same(row, c.Systems[0], s.m.Clusters[0].Systems[0]) {
-				n += len(c.Systems)
-			}
-		}
-		return n
-	}
-	s.offer("Sort",
-		binding{"d", "", "rows by how many systems differ from the largest cluster", rows(func(a, b int) int { return dissent(b) - dissent(a) })},
-		binding{"a", "", "rows by call", rows(func(a, b int) int { return cmp.Compare(s.m.Rows[a].Call, s.m.Rows[b].Call) })},
-		binding{"t", "", "rows in test order", rows(nil)},
-		binding{"m", "", "columns by matches with the oracle", columns(byMatches)},
-		binding{"r", "", "columns by rank, whose criteria " + s.keyFor("#") + " picks", s.sortByRank},
-		binding{"n", "", "columns by name", columns(byName)},
-		binding{"c", "", "columns by cluster", columns(byCluster)})
-}
-
-func (s *matrixScreen) remove() {
-	row, c := s.at()
-	req := action.RemoveRequest{Scope: s.scope(s.m)}
-	remove := func(req action.RemoveRequest) func() {
-		return func() {
-			s.change(func(ctx context.Context) error { return s.session.Remove(ctx, req) }, func() { s.tell("removed; u brings it back") })
-		}
-	}
-	var choices []binding
-	if row >= 0 {
-		if oracle := cmp.Or(c.oracle, s.m.Oracle(s.oracle)); oracle.Expected[row] != nil {
-			choices = append(choices, binding{"e", "", "what " + oracle.Name + " expects on this row", func() {
-				s.chooseOracle(oracle.Name)
-				s.expect(s.m, row, "")
-			}})
-		}
-		test := req
-		test.Tests = []string{s.m.Tests[s.m.Rows[row].Test].Name}
-		choices = append(choices, binding{"t", "", "the test " + test.Tests[0], remove(test)})
-	}
-	for _, system := range c.systems {
-		req.Systems = append(req.Systems, s.m.Systems[system].Name)
-	}
-	switch len(c.systems) {
-	case 0:
-	case 1:
-		choices = append(choices, binding{"s", "", "the system " + s.m.Systems[c.systems[0]].Label, remove(req)})
-	default:
-		choices = append(choices, binding{"s", "", fmt.Sprintf("the %d systems of %s", len(c.systems), s.columnName(c)), remove(req)})
-	}
-	s.offer("Remove", append(choices, s.selections(s.scope(s.m))...)...)
 }

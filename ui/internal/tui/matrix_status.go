@@ -10,8 +10,10 @@ import (
 
 func (s *matrixScreen) status() (about, place string) {
 	m := s.m
-	parts := []string{fmt.Sprintf("%d of %s tell clusters apart", s.telling, show.Count(len(m.Rows), "row"))}
+	parts := []string{fmt.Sprintf("%d of %s %s clusters apart", s.telling, show.Count(len(m.Rows), "row"), either(s.telling == 1, "tells", "tell"))}
 	switch {
+	case len(m.Clusters) < 2 && s.level != comparison:
+		parts[0] = show.Count(len(m.Rows), "row") + either(len(m.Clusters) == 1, ", one cluster", "")
 	case s.level == comparison:
 		parts[0] = fmt.Sprintf("they differ on %s in %s", show.Count(s.telling, "call"), show.Count(s.tellingTests, "test"))
 	case s.level > comparison && s.columnFilter == "" && s.baseline >= 0 && !s.only[m.Systems[s.baseline].ID]:
@@ -43,7 +45,11 @@ func (s *matrixScreen) status() (about, place string) {
 		}
 	}
 	if n := m.Missing(); n > 0 {
-		parts = append(parts, s.pen.Warn.On(fmt.Sprintf("r runs %d missing", n)))
+		parts = append(parts, s.missingText(n))
 	}
 	return strings.Join(parts, " · "), gridPlace(&s.grid)
+}
+
+func (a *app) missingText(cells int) string {
+	return a.pen.Warn.On(fmt.Sprintf("%s runs %d missing", a.keyFor("r"), cells))
 }

@@ -1,15 +1,9 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"srmlab/cube/value"
-	"srmlab/query"
-	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
-	"srmlab/ui/internal/show"
 )
 
 // cellText bounds the cells of a value that a grid looks at.
@@ -17,24 +11,6 @@ const cellText = 48
 
 // wideScreen is the width from which the names of tests have a column.
 const wideScreen = 120
-
-func clusterName(number, size int) string {
-	if number == 0 {
-		return fmt.Sprintf("not run ×%d", size)
-	}
-	return fmt.Sprintf("C%d ×%d", number, size)
-}
-
-func scoreText(p *draw.Pen, score query.Score) (string, draw.Paint) {
-	sign, style := verdictSign(p, score.Verdict)
-	switch score.Verdict {
-	case query.Unjudged:
-		return sign, style
-	case query.Mixed:
-		return "✓✗ mixed", p.Warn
-	}
-	return fmt.Sprintf("%s %d/%d", sign, score.Matches, score.Expected), style
-}
 
 func (s *matrixScreen) table() draw.Table {
 	if s.transposed {
@@ -105,149 +81,6 @@ func (s *matrixScreen) transposedTable() draw.Table {
 	}
 }
 
-// shortCall shortens a long call's name rather than its inputs.
-func shortCall(call string, width int) string {
-	name, inputs, _ := strings.Cut(call, "(")
-	// A qualified name without inputs, as of PIT's tests, is told by its end.
-	if letters := []rune(call); inputs == ")" && strings.Contains(name, ".") && len(letters) > width {
-		return show.Start("…"+string(letters[len(letters)-max(2, width-1):]), 2*cellText)
-	}
-	if letters, keep := []rune(name), max(5, width/3); len([]rune(call)) > width && keep < len(letters)-1 {
-		call = string(letters[:keep]) + "…(" + inputs
-	}
-	return show.Start(call, 2*cellText)
-}
-
-// callLabel spells a row's call, with a bracket that joins the rows of one test.
-func (s *matrixScreen) callLabel(y int) draw.Cell {
-	row := s.m.Rows[s.rows[y]]
-	joined := func(other int) bool {
-		return other >= 0 && other < len(s.rows) && s.m.Rows[s.rows[other]].Test == row.Test
-	}
-	bracket := ""
-	switch above, below := joined(y-1), joined(y+1); {
-	case above && below:
-		bracket = "│ "
-	case above:
-		bracket = "╰ "
-	case below:
-		bracket = "╭ "
-	}
-	mark, tag := s.testMark(row.Test), ""
-	room := s.grid.MaxWidth(s.grid.Labels-1, s.width) - len([]rune(mark+bracket))
-	if notes := s.notes.Tests[row.Test]; notes != nil && !joined(y-1) {
-		tag = " " + s.pen.Cut(noteTag(notes), room/2)
-	}
-	call := shortCall(row.Call, room-s.pen.StringWidth(tag))
-	if tag != "" {
-		call = s.pen.Cut(call, room-s.pen.StringWidth(tag))
-	}
-	if s.context[s.rows[y]] {
-		call = s.pen.Dim.On(call)
-	}
-	return draw.Cell{Text: s.pen.Accent.On(mark) + s.pen.Border.On(bracket) + call + s.pen.Accent.On(tag), Own: true}
-}
-
-func (s *matrixScreen) testMark(test int) string {
-	if s.markedTests[s.m.Tests[test].Name] {
-		return "● "
-	}
-	if action.IsGenerated(s.m.Tests[test]) {
-		return generatedSign + " "
-	}
-	return ""
-}
-
-func (s *matrixScreen) testLabel(y int) draw.Cell {
-	row := s.m.Rows[s.rows[y]]
-	test := s.m.Tests[row.Test]
-	if y > 0 && s.m.Rows[s.rows[y-1]].Test == row.Test || strings.HasPrefix(test.Name, test.Calls[0]) {
-		return draw.Cell{}
-	}
-	return draw.Cell{Text: middleCut(s.pen, test.Name, s.width/7), Paint: s.pen.Dim}
-}
-
-// middleCut shortens a name but keeps its end, which tells similar names apart.
-func middleCut(p *draw.Pen, name string, width int) string {
-	name = show.Start(name, 4*cellText)
-	over := p.StringWidth(name) - width
-	if over <= 0 {
-		return name
-	}
-	start := width / 3
-	return p.Truncate(name, start, "") + "…" + p.TruncateLeft(name, start+over+1, "")
-}
-
-// columnName is a column's name in messages and titles.
-func (s *matrixScreen) columnName(c column) string {
-	switch number := s.m.ClusterOf(c.systems[0]); {
-	case !s.folded:
-		return s.m.Systems[c.systems[0]].Label
-	case s.cloneName(c) != "":
-		return s.cloneName(c)
-	case number == 0:
-		return "not run"
-	default:
-		return fmt.Sprint("C", number)
-	}
-}
-
-func (s *matrixScreen) heading(c column, line int) draw.Cell {
-	if line == 2 && !s.folded && c.systems != nil && s.columnNotes(c) == nil {
-		return draw.Cell{Text: show.Start(calledBy(s.m.Systems[c.systems[0]]), cellText), Paint: s.pen.Dim, Right: true}
-	} else if line == 2 {
-		return draw.Cell{Text: noteTag(s.columnNotes(c)), Paint: s.pen.Accent, Right: true}
-	}
-	cell := draw.Cell{Right: true}
-	if c.oracle != nil {
-		cell.Text, cell.Paint = show.Text(c.oracle.Name), s.pen.Dim
-		if tally := s.m.Tally(c.oracle); line == 1 && c.oracle.Cells > 0 {
-			cell.Text = fmt.Sprintf("%d✓ %d✗", tally[query.Pass], tally[query.Fail])
-			if n := tally[query.Incomplete]; n > 0 {
-				cell.Text += fmt.Sprintf(" %d?", n)
-			}
-		} else if line == 1 {
-			cell.Text = "empty"
-		}
-		if line == 1 && s.killsShown() {
-			cell.Text = "" // a tally of mutants that fail would read as bad news
-		}
-		if c.oracle.Name == s.oracle {
-			cell.Paint = s.pen.Oracle
-		}
-		return cell
-	}
-	system := c.systems[0]
-	number := s.m.ClusterOf(system)
-	if line == 1 {
-		if fate, ok := s.fate(c); ok {
-			return fate
-		}
-		cell.Text, cell.Paint = scoreText(s.pen, s.m.ScoreOf(s.m.Oracle(s.oracle), c.systems))
-		if (!s.folded || s.cloneName(c) != "") && number > 0 {
-			cell.Text = fmt.Sprintf("C%d %s", number, cell.Text)
-		}
-		return cell
-	}
-	signs := ""
-	if c.pinned {
-		signs += "⚑"
-	}
-	if rank := s.ranks.of[s.m.Systems[system].ID]; s.columnOrder == byRank && rank > 0 && !s.folded {
-		signs += fmt.Sprintf("#%d ", rank)
-	}
-	if c.marked {
-		signs, cell.Paint = signs+"●", s.pen.Accent
-	}
-	if cell.Text = signs + clusterName(number, len(c.systems)); !s.folded {
-		room := s.grid.MaxWidth(s.grid.Columns-1, s.width) - len([]rune(signs))
-		cell.Text = signs + middleCut(s.pen, s.m.Systems[system].Label, room)
-	} else if name := s.cloneName(c); name != "" {
-		cell.Text = fmt.Sprintf("%s%s ×%d", signs, name, len(c.systems))
-	}
-	return cell
-}
-
 func (s *matrixScreen) cell(row int, c column) draw.Cell {
 	if c.oracle == nil {
 		cell := outputCell(s.pen, s.m, s.m.Oracle(s.oracle), row, c.systems[0], s.baseline)
@@ -265,74 +98,56 @@ func (s *matrixScreen) cell(row int, c column) draw.Cell {
 	return expectedCell(s.pen, c.oracle.Expected[row])
 }
 
-func expectedCell(p *draw.Pen, expected *value.Output) draw.Cell {
-	if expected == nil {
-		return draw.Cell{Text: "·", Paint: p.Dim, Right: true}
-	}
-	return draw.Cell{Text: show.Start(show.Output(*expected), cellText), Paint: p.Oracle, Right: true}
-}
-
-// outputCell marks an output that fails the oracle with ≠. Where the oracle
-// expects nothing, it marks one that differs from the baseline with Δ.
-func outputCell(p *draw.Pen, m *query.Matrix, oracle *query.Oracle, row, system, baseline int) draw.Cell {
-	o := m.Output(row, system)
-	cell := draw.Cell{Text: show.Start(show.Output(o), cellText), Right: true}
-	sign := ""
-	switch verdict := m.Check(oracle, row, system); {
-	case !o.Observed():
-		cell.Paint = p.Dim
-	case verdict == query.Fail:
-		sign, cell.Paint = "≠ ", p.Fail
-	case verdict == query.Pass:
-		cell.Paint = p.Pass
-	case baseline >= 0 && !m.Same(row, system, baseline):
-		sign, cell.Paint = "Δ ", p.Warn
-	case o.Text == value.Instance:
-		cell.Paint = p.Dim
-	}
-	if o.Text == value.Instance {
-		cell.Text = "◇"
-	}
-	if o.Outcome == value.Returned {
-		cell.Text = sign + cell.Text
-	}
-	return cell
-}
-
 func (s *matrixScreen) view(width, height int) []string {
 	if s.grid.Labels != s.table().Labels {
 		s.refresh() // the window has grown or shrunk past wideScreen
 	}
+	if s.withoutPanes() != "" {
+		s.panes.focus = 0
+	}
 	s.grid.Blurred = s.panes.focus > 0
-	if s.panes.hidden || height < 14 || len(s.columns) == 0 {
+	if s.panes.hidden || s.withoutPanes() != "" {
 		return s.gridView(width, height)
 	}
-	below := max(height*2/5, min(height*2/3, height-s.grid.Rows-s.grid.HeaderLines))
+	below := max(height*2/5, min(height*2/3, height-s.grid.Rows-s.grid.HeaderLines-len(s.advice(width))))
 	if s.level == oneSystem {
 		below = max(below, height*3/5)
 	}
 	return append(s.gridView(width, height-below), s.previews(width, below)...)
 }
 
+// gridView has the advice below the rows, of which it may push some out of view.
 func (s *matrixScreen) gridView(width, height int) []string {
-	lines := s.grid.View(s.pen, width, height)
-	var advice string
-	switch {
-	case len(s.m.Rows) == 0:
-		advice = "There is no test yet. Press a to add one."
-	case len(s.m.Systems) == 0:
-		advice = "There is no system yet. Press A to add one, or " + s.keyFor("ctrl+f") + " to search for some."
-	case s.columnFilter != "" && s.columns[len(s.columns)-1].oracle != nil:
-		advice = "No system matches the filter. Press * and empty it."
-	case len(s.rows) == 0 && s.rowFilter != "":
-		advice = "No row matches the filter. Press & and empty it."
-	case ignoredRows(s.m) == len(s.m.Rows):
-		advice = "The equality ignores every row. Press % to change it."
-	case len(s.rows) == 0:
-		advice = "These columns agree on every row. Press d to see all rows."
-	default:
-		return lines
+	advice := s.advice(width)
+	above := max(min(height, s.grid.HeaderLines+1), min(height-len(advice), s.grid.HeaderLines+s.grid.Rows))
+	if advice == nil {
+		above = height
 	}
-	lines[min(len(lines)-1, s.grid.HeaderLines+s.grid.Rows+1)] = s.pen.Left(" "+advice, width)
-	return lines
+	return s.pen.Fill(append(s.grid.View(s.pen, width, above), advice...), width, height)
+}
+
+// advice says what to do about a matrix that has nothing to show.
+func (s *matrixScreen) advice(width int) []string {
+	var text string
+	switch {
+	case len(s.m.Rows) == 0 && len(s.m.Systems) == 0:
+		text = "There is no test yet, and no system. {a} adds a test, {A} adds a system, and {I} imports files."
+	case len(s.m.Rows) == 0:
+		text = "There is no test yet. {a} adds one, and {S} generates some."
+	case len(s.m.Systems) == 0:
+		text = "There is no system yet. {A} adds one, and {ctrl+f} searches a corpus for some."
+	case s.columnFilter != "" && s.columns[len(s.columns)-1].oracle != nil:
+		text = "No system matches the filter. {*} changes it."
+	case len(s.rows) == 0 && s.rowFilter != "":
+		text = "No row matches the filter. {&} changes it."
+	case ignoredRows(s.m) == len(s.m.Rows):
+		text = "The equality ignores every row. {%} changes it."
+	case len(s.m.Clusters) == 0 && s.m.Missing() > 0 && s.running == nil:
+		text = "Nothing has run yet. {r} runs every test on every system."
+	case len(s.rows) == 0:
+		text = "These columns agree on every row. {d} shows all rows."
+	default:
+		return nil
+	}
+	return s.advise(text, width)
 }

@@ -3,7 +3,6 @@ package tui
 import (
 	"image"
 	"slices"
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -82,7 +81,7 @@ func (a *app) clickHint(x int) {
 	for _, b := range a.hints() {
 		width := a.pen.StringWidth(a.spellHint(b))
 		if x >= 0 && x < width {
-			b.run()
+			a.trigger(b)
 			return
 		}
 		x -= width + len(hintGap)
@@ -114,6 +113,9 @@ func (a *app) clickOverlay(at image.Point, box image.Rectangle) bool {
 	case !at.In(box):
 		return false
 	case a.menu != nil && line >= menuHead:
+		if a.menu.choices[a.menu.first+line-menuHead].isHeading() {
+			return false
+		}
 		a.menu.cursor = a.menu.first + line - menuHead
 		a.menu.choose(a)
 	case a.menu == nil && line >= paletteHead && a.prompt.palette.top+line-paletteHead < len(a.prompt.palette.found):
@@ -129,7 +131,7 @@ func (a *app) clickOverlay(at image.Point, box image.Rectangle) bool {
 func (a *app) wheel(at, step image.Point) {
 	switch {
 	case a.menu != nil:
-		a.menu.moveTo(max(0, min(a.menu.cursor+step.Y, len(a.menu.choices)-1)))
+		a.menu.step(step.Y, false)
 		return
 	case a.prompt != nil && a.prompt.palette != nil:
 		a.prompt.palette.move(step.Y * wheelRows)
@@ -173,7 +175,7 @@ func (a *app) focusPane(corner image.Point) []draw.Widget {
 	widgets := a.widgets()
 	start := focusedPane(widgets)
 	for n := len(widgets) + 1; n > 0 && focusedPane(widgets) != corner; n-- {
-		if !press(slices.DeleteFunc(a.top().bindings(), func(b binding) bool { return !strings.Contains(b.help, "pane") }), "tab") {
+		if !press(slices.DeleteFunc(a.top().bindings(), func(b binding) bool { return b.help != paneHelp }), "tab") {
 			break
 		}
 		if widgets = a.widgets(); focusedPane(widgets) == start {

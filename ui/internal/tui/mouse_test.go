@@ -84,7 +84,7 @@ func TestTheWheelScrollsWhatIsUnderThePointer(t *testing.T) {
 	if u.rolls("f(1)", tea.MouseWheelRight, 0); s.grid.Column != column {
 		t.Errorf("the sideways wheel led to column %d", s.grid.Column)
 	}
-	u.press("?").rolls("On this screen", tea.MouseWheelDown, 0).misses("On this screen")
+	u.press("?").rolls("Explore", tea.MouseWheelDown, 0).misses("Explore")
 }
 
 func TestACrumbDoesNotDiscardWhatIsTyped(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 )
 
 func (s *matrixScreen) mutantBindings() []binding {
-	return []binding{{"M", "", "show the mutants and the mutation score, or make mutants", func() {
+	return []binding{{"M", "", mutantsHelp, func() {
 		if s.killsShown() {
 			s.backTo(s.derived.depth)
 			return
@@ -49,7 +49,7 @@ func (a *app) openMutants(sc action.Scope, cursor *cube.System) {
 			switch {
 			case !a.allowed(err):
 			case k.All == 0:
-				a.offerMutation("No mutants yet. Make them for", req, cursor)
+				a.offerMutation("No mutants yet: make them for", req, cursor)
 			default:
 				a.push(newMutantList(a, "mutants", req, cursor))
 			}
@@ -90,7 +90,7 @@ func (a *app) mutate(req action.MutantsRequest, cursor *cube.System, how action.
 			switch _, listed := a.top().(*mutantList); {
 			case listed:
 				a.tell("%s", done)
-			case a.top() == from && a.prompt == nil && a.menu == nil:
+			case a.undisturbed(from):
 				a.push(newMutantList(a, "mutants", req, cursor))
 			default:
 				a.tell("%s shows %s", a.keyFor("M"), show.Count(done.Mutants, "mutant"))

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -148,7 +147,7 @@ func (s *mutantList) cell(row, column int) (cell draw.Cell) {
 		cell.Text = show.Start(briefChange(x.Tag(cube.ChangeTag), s.grid.MaxWidth(3, s.width)), 2*cellText)
 	default:
 		if n := len(x.Killers()); n > 0 {
-			cell.Text, cell.Right = fmt.Sprint(n, map[bool]string{true: "+"}[x.Tag(cube.CellsTag) == cube.FirstKill]), true
+			cell.Text, cell.Right = fmt.Sprint(n, either(x.Tag(cube.CellsTag) == cube.FirstKill, "+", "")), true
 		}
 	}
 	return cell
@@ -160,10 +159,10 @@ func (s *mutantList) view(width, height int) []string {
 	case !ok && s.busy():
 		return nil
 	case !ok && s.filter != "":
-		return []string{"", " No mutant matches the filter. Press & and empty it."}
+		return s.advise("No mutant matches the filter. {&} changes it.", width)
 	case !ok:
-		return []string{"", " There is no mutant here. Press " + s.keyFor("+") + " to make some."}
-	case height < 14:
+		return s.advise("There is no mutant here. {+} makes some.", width)
+	case height < paneHeight:
 		return s.grid.View(s.pen, width, height)
 	}
 	below := max(min(height/2, 14), height-len(s.rows)-2)
@@ -206,8 +205,8 @@ func (s *mutantList) verdict(x query.Mutant, width int) string {
 
 func (s *mutantList) status() (about, place string) {
 	score := s.kills.Whole
-	bound := map[bool]string{true: "≥"}[score[query.Pending] > 0]
-	parts := []string{s.pen.Bold.On("score " + bound + action.Percent(score.Detected(), score.Total()))}
+	atLeast := either(score[query.Pending] > 0, "≥", "")
+	parts := []string{s.pen.Bold.On("score " + atLeast + action.Percent(score.Detected(), score.Total()))}
 	for _, status := range query.Statuses() {
 		if text, paint := statusSign(s.pen, status); score[status] > 0 {
 			parts = append(parts, paint.On(fmt.Sprint(score[status], " ", text)))
@@ -220,100 +219,4 @@ func (s *mutantList) status() (about, place string) {
 		parts = slices.Insert(parts, 0, s.pen.Accent.On("& "+show.Text(s.filter)))
 	}
 	return strings.Join(parts, " · "), fmt.Sprintf("%d/%d", min(s.grid.Row+1, len(s.rows)), len(s.rows))
-}
-
-func (s *mutantList) bindings() []binding {
-	with := func(use func(query.Mutant)) func() {
-		return func() {
-			if x, ok := s.at(); ok {
-				use(x)
-			} else {
-				s.tell("there is no mutant here")
-			}
-		}
-	}
-	adding := "add test"
-	if x, ok := s.at(); ok && x.In.Systems[x.System].Digest == "" {
-		adding = ""
-	}
-	return slices.Concat([]binding{
-		{"enter", "kill matrix", "open the kill matrix at this mutant", with(s.openMatrix)},
-		{"a", adding, "add a test, and run it on the mutants", with(s.addTest)},
-		{"b", "scores", "mutation scores by system, operator, test tag or line", func() { s.openScores(s.request(), s.kills.Groupings()) }},
-		{"t", "tests", "what each test kills, the redundant tests, and a minimal suite", func() { s.openStrength(s.request()) }},
-		{"&", "filter", "filter by status, name, operator or change", func() { s.filterBy("filter", &s.filter) }},
-		{"=", "", "open the whole diff", with(s.openDiff)},
-		{"r", "", "run the cells that the mutants lack", s.update},
-		{"+", "", "make mutants of another system, or with other operators", func() { s.offerMutation("Make mutants for", s.request(), s.cursor) }},
-		{"e", "", "let only expectations kill, or any difference where nothing is expected", func() { s.req.Strict = !s.req.Strict }},
-		{"x delete", "", "remove the mutant, as one that is equivalent to its original", with(s.remove)},
-		{"tab", "", "the pane, to scroll it", func() { s.panes.focus = 1 - s.panes.focus }},
-	}, s.finder.bindings(s.app, &s.grid), movement(s.panes.target(&s.grid)))
-}
-
-// scopeOf selects the matrix that a mutant is in.
-func (s *mutantList) scopeOf(x query.Mutant) action.Scope {
-	sc := action.Scope{Abstraction: x.In.Name, Environment: s.req.Environment}
-	if x.In.Systems[x.System].Parent != 0 {
-		sc.Derived = action.Mutants
-	}
-	return sc
-}
-
-func (s *mutantList) openMatrix(x query.Mutant) {
-	s.openDerived(derivedView{name: x.In.Name, kind: s.scopeOf(x).Derived, strict: s.req.Strict}, x.In.Systems[x.System].ID)
-}
-
-func (s *mutantList) openDiff(x query.Mutant) {
-	if x.In.Systems[x.System].Language == "" {
-		s.fail("another tool made this mutant, and kept no source of it")
-		return
-	}
-	req := action.ColumnsRequest{Scope: s.scopeOf(x), Columns: [2]string{x.In.Systems[x.Parent].Name, x.In.Systems[x.System].Name}}
-	s.hold(func(ctx context.Context) reply {
-		diff, err := s.session.DiffSources(ctx, req)
-		return func() {
-			if s.allowed(err) {
-				s.openSources(diff, req.Flags())
-			}
-		}
-	})
-}
-
-func (s *mutantList) update() {
-	if s.kills.Unfinished == nil {
-		s.tell("no mutant lacks a cell that could be run; %s makes more", s.keyFor("+"))
-	} else if s.allowed(s.session.May("Mutate")) {
-		s.rerunMutants(s.request(), s.kills.Unfinished, action.Added{})
-	}
-}
-
-func (s *mutantList) addTest(x query.Mutant) {
-	if x.In.Systems[x.System].Digest == "" {
-		s.fail("another tool ran this mutant; add the test there, and import its results again")
-		return
-	}
-	if !s.allowed(cmp.Or(s.session.May("AddTest"), s.session.May("Mutate"))) {
-		return
-	}
-	var added action.Added
-	scope := s.scopeOf(x)
-	s.ask(testPrompt(x.In, func(calls string) {
-		s.change(func(ctx context.Context) (err error) {
-			added, err = s.session.AddTest(ctx, action.AddTestRequest{Scope: scope, Calls: calls})
-			return err
-		}, func() {
-			if s.req.Only != nil {
-				s.req.Only = append(slices.Clone(s.req.Only), added.Name)
-			}
-			s.rerunMutants(s.request(), []string{scope.Abstraction}, added)
-		})
-	}), "")
-}
-
-func (s *mutantList) remove(x query.Mutant) {
-	req := action.RemoveRequest{Scope: s.scopeOf(x), Systems: []string{x.In.Systems[x.System].Name}}
-	s.change(func(ctx context.Context) error { return s.session.Remove(ctx, req) }, func() {
-		s.tell("removed %s; u brings it back", x.In.Systems[x.System].Label)
-	})
 }

@@ -10,21 +10,6 @@ import (
 	"srmlab/ui/internal/render"
 )
 
-// captioned is a table whose caption is too long for the status line, and stands above it.
-type captioned struct{ *tableScreen }
-
-func (s captioned) view(width, height int) []string {
-	var lines []string
-	for line := range strings.SplitSeq(s.pen.Wrap(s.table.Caption, width-2, ""), "\n") {
-		lines = append(lines, " "+s.pen.Accent.On(line))
-	}
-	lines = lines[:min(len(lines), height/4)]
-	s.grid.MaxWidth = func(_, width int) int { return width * 2 / 5 }
-	return append(lines, s.tableScreen.view(width, height-len(lines))...)
-}
-
-func (s captioned) status() (about, place string) { return "", gridPlace(&s.grid) }
-
 // killTable shows a table about the mutants of a request, as the workbench judges them at the time.
 func (a *app) killTable(req action.MutantsRequest, table func(context.Context, action.Kills) (action.Table, error)) (action.Flags, tableQuery) {
 	req.Oracle, req.Equality, req.Statuses = a.oracle, a.equality, nil
@@ -39,7 +24,7 @@ func (a *app) killTable(req action.MutantsRequest, table func(context.Context, a
 
 // openScores shows mutation scores by system, and by any of some dimensions. A row opens its mutants.
 func (a *app) openScores(req action.MutantsRequest, dimensions []query.Dimension) {
-	s, by := &tableScreen{app: a}, query.BySystem
+	s, by := &tableScreen{app: a, roomy: true}, query.BySystem
 	s.request = func() (string, action.Flags, tableQuery) {
 		now := by
 		s.title = "scores by " + string(now)
@@ -78,15 +63,15 @@ func (a *app) openScores(req action.MutantsRequest, dimensions []query.Dimension
 		}
 		a.offer("Mutation score by", choices...)
 	}}}
-	a.push(captioned{s})
+	a.push(s)
 }
 
 // openStrength shows what each test kills, or a minimal suite.
 func (a *app) openStrength(req action.MutantsRequest) {
-	s, minimal := &tableScreen{app: a, empty: "No test kills a mutant."}, false
+	s, minimal := &tableScreen{app: a, roomy: true, empty: "No test kills a mutant. {esc} goes back to the mutants, where {a} adds a test."}, false
 	s.request = func() (string, action.Flags, tableQuery) {
 		now := minimal
-		s.title, s.keys[0].hint = map[bool]string{false: "tests", true: "minimal suite"}[now], map[bool]string{true: "all tests", false: "minimal suite"}[now]
+		s.title, s.keys[0].hint = either(now, "minimal suite", "tests"), either(now, "all tests", "minimal suite")
 		flags, table := a.killTable(req, func(ctx context.Context, k action.Kills) (action.Table, error) {
 			t, err := k.Strength(ctx, now, true)
 			if req.Abstraction != "" {
@@ -96,6 +81,6 @@ func (a *app) openStrength(req action.MutantsRequest) {
 		})
 		return "strength", flags.If(now, "--minimal"), table
 	}
-	s.keys = []binding{{"m", "minimal suite", "only a smallest set of tests that keeps the score, or all tests", func() { minimal, s.sorted, s.grid.Row = !minimal, 0, 0 }}}
-	a.push(captioned{s})
+	s.keys = []binding{{"m", "minimal suite", "list the fewest tests that keep the score, or all tests", func() { minimal, s.sorted, s.grid.Row = !minimal, 0, 0 }}}
+	a.push(s)
 }

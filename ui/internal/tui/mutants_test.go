@@ -3,12 +3,15 @@ package tui
 import (
 	"path/filepath"
 	"testing"
+
+	"srmlab/ui/internal/action"
 )
 
 func TestASurvivorIsKilledByAddingATest(t *testing.T) {
 	needPython(t)
 	u := onStudy(t, 100, 30, "calls.txt", "low(1, 5) -> 1\n", "systems/low.py", "def low(a, b):\n    if a < b:\n        return a\n    return b\n")
 	u.press("M").sees("No mutants yet").press("b").sees("f › mutants", "survives 1 test: low(1, 5)", "- if a < b:", "survived")
+	u.walkHere(action.Editor)
 	u.press("&", "a != b", "enter").sees("+ if a != b:", "1/1")
 	u.press("a", "low(7, 2) -> 2", "enter").sees("the test kills", "killed by low(7, 2)")
 	u.press("enter").sees("kill matrix", "✓ original", "† 7", "+ if a != b:")

@@ -58,7 +58,7 @@ func (s *matrixScreen) editNote(n cube.Note) {
 			return err
 		}, func() {
 			if *req.Label+text == "" {
-				s.tell("removed; u brings it back")
+				s.removed("")()
 			}
 		})
 	}
@@ -76,22 +76,21 @@ func (s *matrixScreen) editNote(n cube.Note) {
 
 func (s *matrixScreen) listNotes() {
 	list := s.listing("notes", "note list", s.session.Notes)
-	list.empty = "There is no label or note yet. In the matrix, L makes one."
+	list.empty = "There is no label or note yet. {esc} goes back to the matrix, where {L} makes one."
 	onNote := func(run func(cube.Note)) func() {
-		return func() {
-			row, subject := list.row(), slices.Index(list.table.Columns, "subject")
-			if at := slices.IndexFunc(s.m.Notes, func(n cube.Note) bool { return row != nil && row[0] == string(n.Kind) && row[subject] == n.Name }); at >= 0 {
+		return list.onRow(func(row []any) {
+			if at := slices.IndexFunc(s.m.Notes, func(n cube.Note) bool { return row[0] == string(n.Kind) && list.field(row, "subject") == n.Name }); at >= 0 {
 				run(s.m.Notes[at])
 			}
-		}
+		})
 	}
-	list.keys = []binding{
+	list.rowKeys = []binding{
 		{"e L", "edit", "edit the label and the note", onNote(s.editNote)},
-		{"x delete", "remove", "remove them", onNote(func(n cube.Note) {
+		{"x delete", "remove", "remove the label and the note", onNote(func(n cube.Note) {
 			req := action.NoteRequest{Scope: s.scope(s.m), Kind: n.Kind, Subject: n.Name}
 			s.change(func(ctx context.Context) error {
 				return s.session.RemoveNote(action.WithSeen(ctx, action.SeenNote(n)), req)
-			}, func() { s.tell("removed; u brings it back") })
+			}, s.removed(""))
 		})},
 	}
 	s.push(list)

@@ -2,34 +2,22 @@ package tui
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
 )
 
-func (s *matrixScreen) oracleBindings() []binding {
-	return []binding{
-		{"+", "", "also accept this cell's answer; O accepts a whole column", s.acceptCell},
-		{"W", "review", "review the disputed rows that have no expectation", func() { s.review(s.scope(s.m)) }},
-	}
-}
-
-func (s *overview) oracleBindings() []binding {
-	return []binding{
-		{"O", "oracles", "choose, fill or remove an oracle, in the whole cube", s.oracleMenu},
-		{"W", "review", "review the disputed rows that have no expectation, in the whole cube", func() { s.review(s.wholeScope()) }},
-	}
-}
-
 func (s *overview) oracleMenu() {
 	sc := s.wholeScope()
 	s.offer("Oracles, in every abstraction", slices.Concat(s.oracleChoices(), []binding{
 		{"o", "", "make a new oracle", func() {
-			s.askNewOracle(func(name string) { s.tell("O fills %s, and W reviews the disputed rows", name) })
+			s.askNewOracle(func(name string) {
+				s.tell("%s fills %s, and %s reviews the disputed rows", s.keyFor("O"), name, s.keyFor("W"))
+			})
 		}},
-		{"f", "", "fill " + sc.Oracle + " with what a system did…", func() {
+		heading("Fill " + sc.Oracle),
+		{"f", "", "with what a system did", func() {
 			if !s.allowed(s.session.May("OracleFromSystem")) {
 				return
 			}
@@ -42,11 +30,11 @@ func (s *overview) oracleMenu() {
 
 func (s *matrixScreen) oracleMenu() {
 	sc := s.scope(s.m)
-	choices := append(s.oracleChoices(), binding{"o", "", "make a new oracle", s.newOracle})
+	choices := append(s.oracleChoices(), binding{"o", "", "make a new oracle", s.newOracle}, heading("Fill "+sc.Oracle))
 	_, cursor := s.at()
 	if cursor.systems != nil {
 		system := s.m.Systems[cursor.systems[0]].Name
-		choices = append(choices, binding{"f", "", "fill " + sc.Oracle + " with what " + s.columnName(cursor) + " did", func() {
+		choices = append(choices, binding{"f", "", "with what " + s.columnName(cursor) + " did", func() {
 			s.fillOracle(func(ctx context.Context) (int, error) { return s.session.OracleFromSystem(ctx, sc, system) })
 		}})
 	}
@@ -63,25 +51,26 @@ func (s *matrixScreen) oracleMenu() {
 func (a *app) oracleEdits(sc action.Scope) []binding {
 	name := sc.Oracle
 	return []binding{
-		{"v", "", "fill " + name + " by majority vote", func() { a.vote(action.VoteRequest{Scope: sc}, false) }},
-		{"V", "", "vote on terms: among whom, least support, open rows only…", func() { a.voteMenu(action.VoteRequest{Scope: sc}, 0) }},
-		{"t", "", "fill " + name + " from the tests' own expectations", func() {
+		{"v", "", "by majority vote", func() { a.vote(action.VoteRequest{Scope: sc}, false) }},
+		{"V", "", "by a vote on your terms: voters, least support, open rows only", func() { a.voteMenu(action.VoteRequest{Scope: sc}, 0) }},
+		{"t", "", "from the tests' own expectations", func() {
 			a.fillOracle(func(ctx context.Context) (int, error) { return a.session.OracleFromTests(ctx, sc) })
 		}},
-		{"i", "", "fill " + name + " from a CSV file", func() {
+		{"i", "", "from a CSV or xlsx file", func() {
 			a.askPath("read", "a table with the columns test and value, and optionally abstraction and row", "", func(path string) {
 				a.fillOracle(func(ctx context.Context) (int, error) { return a.session.ImportOracle(ctx, sc, path) })
 			})
 		}},
-		{"w", "", "write " + name + " to a CSV file", func() {
+		heading("The oracle " + name),
+		{"w", "", "export it as a CSV or xlsx file", func() {
 			e := a.viewExporter(func(ctx context.Context) (action.Table, error) { return a.session.Expectations(ctx, sc) })
 			e.about = "a .csv or .xlsx file, which O i reads back"
 			a.exportWith(e)
 		}},
-		{"l", "", "list its cells, with support and who set them", func() { a.listOracle(sc) }},
-		{"x", "", "remove " + name + ", in every abstraction", func() {
+		{"l", "", "list its expectations, with support and who set them", func() { a.listOracle(sc) }},
+		{"x", "", "remove it, in every abstraction", func() {
 			a.change(func(ctx context.Context) error { return a.session.RemoveOracle(ctx, name) },
-				func() { a.tell("removed %s; u brings it back", name) })
+				a.removed(name))
 		}},
 	}
 }
@@ -99,14 +88,6 @@ func (a *app) editOracle(act func(context.Context) (string, error), then func())
 	})
 }
 
-// undoable adds the way back, since after no change u would undo something else.
-func undoable(done any, changed int) string {
-	if changed == 0 {
-		return fmt.Sprint(done)
-	}
-	return fmt.Sprint(done, "; u takes it back")
-}
-
 func (a *app) fillOracle(act func(context.Context) (int, error)) {
 	a.editOracle(func(ctx context.Context) (string, error) {
 		changed, err := act(ctx)
@@ -116,7 +97,7 @@ func (a *app) fillOracle(act func(context.Context) (int, error)) {
 
 func (a *app) listOracle(sc action.Scope) {
 	a.push(&tableScreen{
-		app: a, title: "oracle " + sc.Oracle, empty: "This oracle expects nothing here. Go back, and O fills it.",
+		app: a, title: "oracle " + sc.Oracle, empty: "This oracle expects nothing here. {esc} goes back, and then {O} fills it.",
 		request: func() (string, action.Flags, tableQuery) {
 			// An undo may take the oracle away.
 			sc.Oracle = a.oracle

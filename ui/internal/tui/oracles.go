@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
@@ -12,7 +11,7 @@ import (
 // maxTyped bounds an expectation that is offered for editing in a prompt, in bytes.
 const maxTyped = 4096
 
-const expectationHint = `a value (4, "text", [1, 2]), an exception (!ValueError), several (4 | -4)`
+const expectationHint = `a value (4, "a", [1]), an exception (!KeyError), several (4 | -4)`
 
 // editExpectation asks what the chosen oracle expects on a row. The text starts
 // as typed or, if that is empty, as it is.
@@ -34,7 +33,7 @@ func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
 		}
 	}
 	p := &prompt{
-		label: "oracle " + a.oracle, inCell: true, about: expectationHint + ", or empty for none",
+		label: "oracle " + a.oracle, inCell: true, about: expectationHint + ", or nothing",
 		submit: func(text string) {
 			// Reading it again would lose its comparator, or its tie to the reference.
 			if expected != nil && text == expected.Exact() {
@@ -57,12 +56,15 @@ func (a *app) editExpectation(m *query.Matrix, row int, typed string) {
 		p.keys = []binding{{"tab", "the systems' answers", "", func() {
 			p.input.SetValue(answers[(slices.Index(answers, p.input.Value())+1)%len(answers)])
 			p.input.CursorEnd()
-		}}, {"ctrl+u", "clear", "", p.clear}}
+		}}, {"ctrl+u", "clear", "", func() {
+			if p.input.Value() == "" {
+				a.tell("it is empty, so enter takes the expectation away")
+			}
+			p.input.Reset()
+		}}}
 	}
 	a.ask(p, typed)
 }
-
-func (p *prompt) clear() { p.input.Reset() }
 
 func (a *app) expect(m *query.Matrix, row int, text string) {
 	req := action.ExpectRequest{Scope: a.scope(m), Test: m.Tests[m.Rows[row].Test].Name, Row: m.Rows[row].Number, Value: text}
@@ -94,7 +96,7 @@ func (s *matrixScreen) edit(typed string) {
 func (s *matrixScreen) newOracle() {
 	s.askNewOracle(func(name string) {
 		s.jump(place{oracle: name})
-		s.tell("press e to say what %s expects on this row, or O to fill it from a column", name)
+		s.tell("%s says what %s expects on this row, and %s fills it from a column", s.keyFor("e"), name, s.keyFor("O"))
 	})
 }
 
@@ -118,7 +120,7 @@ func (a *app) chooseOracle(name string) {
 
 func (a *app) oracleChoices() (choices []binding) {
 	if len(a.matrices) == 0 {
-		return []binding{{"1", "", "judge by " + cube.DefaultOracle, func() {}}}
+		return nil
 	}
 	for i, o := range a.matrices[0].Oracles {
 		choice := binding{digit(i), "", "judge by " + o.Name, func() { a.chooseOracle(o.Name) }}

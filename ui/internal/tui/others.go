@@ -94,21 +94,11 @@ func (a *app) showActivity() {
 	list := func(name, empty string, query tableQuery) *tableScreen {
 		return &tableScreen{app: a, title: name, empty: empty, request: func() (string, action.Flags, tableQuery) { return name, nil, query }}
 	}
-	jobs := list("jobs", "Nothing is running.", a.session.Jobs)
-	jobs.keys = []binding{{"x delete", "cancel", "cancel the run, keeping the cells that are done", func() {
-		if row := jobs.row(); row != nil {
-			a.change(func(ctx context.Context) error { return a.session.CancelJob(ctx, row[0].(int)) }, func() { a.tell("cancelled") })
-		}
-	}}}
+	jobs := list("jobs", "Nothing is running. {esc} goes back, and then {r} runs what is missing.", a.session.Jobs)
+	jobs.rowKeys = []binding{{"x delete", "cancel", "cancel the run, keeping the cells that are done", jobs.onRow(func(row []any) {
+		a.change(func(ctx context.Context) error { return a.session.CancelJob(ctx, row[0].(int)) }, func() { a.tell("cancelled") })
+	})}}
 	a.offer("On this cube",
-		binding{"l", "", "the log of who changed what", func() { a.push(list("log", "Nothing has been changed.", a.session.Log)) }},
+		binding{"l", "", "the log of who changed what", func() { a.push(list("log", "Nothing has been changed. {esc} goes back.", a.session.Log)) }},
 		binding{"r", "", "everyone's runs", func() { a.push(jobs) }})
-}
-
-// allowed says why not, before the user types anything for an action that their role lacks.
-func (a *app) allowed(err error) bool {
-	if err != nil {
-		a.fail("%v", err)
-	}
-	return err == nil
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -22,6 +21,8 @@ type overview struct {
 	all, rows []query.Summary
 	filter    string
 	order     func(a, b query.Summary) int
+	// missing counts the cells that a run would fill.
+	missing int
 	// notes are those of noted, the matrix last previewed.
 	noted *query.Matrix
 	notes query.Notebook
@@ -46,13 +47,12 @@ func (s *overview) repetitions() (n int) {
 }
 
 func (s *overview) refresh() bool {
-	var at string
-	if len(s.rows) > 0 {
-		at = s.rows[s.grid.Row].Name
-	}
+	at := s.cursorName()
+	s.missing = 0
 	matrices := make([]*query.Matrix, len(s.matrices))
 	for i, m := range s.matrices {
 		matrices[i] = m.InRepetition(s.repetition)
+		s.missing += matrices[i].Missing()
 	}
 	s.all = query.Overview(matrices, s.oracle)
 	matches := action.Matcher(s.filter)
@@ -88,66 +88,54 @@ func (s *overview) cell(row, column int) draw.Cell {
 			return draw.Cell{Text: show.Start(a.Name+" (in "+a.Environment+")", 80)}
 		}
 		return draw.Cell{Text: show.Start(a.Name, 80)}
+	case 1:
+		// Systems that have yet to run count too.
+		runnable := 0
+		for _, system := range a.Systems {
+			runnable += min(1, len(system.Digest))
+		}
+		return draw.Cell{Text: strconv.Itoa(max(a.Observed(), runnable)), Right: true}
 	case 4:
+		if len(a.Clusters) == 0 {
+			return draw.Cell{Text: "·", Paint: s.pen.Dim, Right: true}
+		}
 		return draw.Cell{Text: fmt.Sprintf("%.0f%%", 100*a.Disagreement), Right: true}
 	case 5:
+		if len(a.Clusters) == 0 {
+			return draw.Cell{Text: "not run", Paint: s.pen.Dim}
+		}
 		return draw.Cell{Text: passBar(s.pen, a.Tally, 10) + fmt.Sprintf(" %5s", fmt.Sprint(a.Tally[query.Pass], "/", samples(a.Tally))), Own: true}
 	}
-	return draw.Cell{Text: strconv.Itoa([]int{a.Observed(), len(a.Tests), len(a.Clusters)}[column-1]), Right: true}
-}
-
-func samples(tally map[query.Verdict]int) (n int) {
-	for _, count := range tally {
-		n += count
-	}
-	return n
-}
-
-func passBar(p *draw.Pen, tally map[query.Verdict]int, width int) string {
-	return p.Left(draw.Bar(width,
-		draw.Share{Count: tally[query.Pass], Glyph: "█", Paint: p.Pass},
-		draw.Share{Count: tally[query.Fail], Glyph: "░", Paint: p.Fail},
-		draw.Share{Count: tally[query.Incomplete] + tally[query.Unjudged], Glyph: "·", Paint: p.Dim}), width)
-}
-
-// tallyText spells the verdicts that occur, such as "11 pass, 9 fail".
-func tallyText(p *draw.Pen, tally map[query.Verdict]int) string {
-	var parts []string
-	for _, verdict := range []query.Verdict{query.Pass, query.Fail, query.Incomplete, query.Unjudged} {
-		if _, style := verdictSign(p, verdict); tally[verdict] > 0 {
-			parts = append(parts, style.On(fmt.Sprint(tally[verdict], " ", verdict)))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), "nothing has run")
-}
-
-func verdictSign(p *draw.Pen, verdict query.Verdict) (string, draw.Paint) {
-	switch verdict {
-	case query.Pass:
-		return "✓", p.Pass
-	case query.Fail:
-		return "✗", p.Fail
-	case query.Incomplete:
-		return "?", p.Warn
-	}
-	return "·", p.Dim
+	return draw.Cell{Text: strconv.Itoa([]int{len(a.Tests), len(a.Clusters)}[column-2]), Right: true}
 }
 
 func (s *overview) view(width, height int) []string {
 	if len(s.all) == 0 {
-		return []string{"", " The cube is empty. " + s.keyFor("I") + " imports files, and " + s.keyFor("ctrl+f") + " searches a corpus for code."}
+		return s.advise("The cube is empty. {I} imports a study folder, completions or a LASSO export, and {ctrl+f} searches a corpus for code.", width)
 	}
 	if len(s.rows) == 0 {
-		return []string{"", " No abstraction matches " + show.Text(s.filter) + ". Press / and empty the filter."}
+		return s.advise("No abstraction matches the filter. {/} changes it.", width)
 	}
 	a := s.rows[s.grid.Row]
 	below := min(max(height/3, height-len(s.rows)-2), len(a.Clusters)+3)
-	if height < 14 {
+	if height < paneHeight {
 		return s.grid.View(s.pen, width, height)
 	}
 	below = max(below, height/3)
 	pane := draw.Pane{Title: show.Text(a.Name), Width: width, Lines: s.preview(a, width, below-1)}
-	return append(s.grid.View(s.pen, width, height-below), s.pen.Panes(below, pane)...)
+	lines := s.grid.View(s.pen, width, height-below)
+	if guide := s.advise(s.guide(), width); 1+len(s.rows)+len(guide) <= len(lines) {
+		copy(lines[1+len(s.rows):], guide)
+	}
+	return append(lines, s.pen.Panes(below, pane)...)
+}
+
+// guide is for a newcomer, where a short list leaves room for it.
+func (s *overview) guide() string {
+	if s.missing > 0 {
+		return "Some cells have not run. {r} runs them, and {enter} opens an abstraction's matrix."
+	}
+	return "{enter} opens a matrix, where systems that behave alike form a cluster.\n{I} imports your own files, {:} finds any command, and {?} lists the keys."
 }
 
 // preview lists an abstraction's interface and its clusters.
@@ -157,6 +145,10 @@ func (s *overview) preview(a query.Summary, width, height int) []string {
 		s.noted, s.notes = a.Matrix, a.Notebook()
 	}
 	clusters := a.Clusters
+	if len(clusters) == 0 {
+		return append(lines[:1], s.advise(either(a.Missing() > 0, "Nothing has run here. {r} runs what is missing.",
+			"Nothing can run yet. {enter} opens the matrix, where {a} adds a test and {A} a system."), width)...)
+	}
 	if a.HasFound() {
 		// The largest clusters of a search are its misses.
 		matches, oracle := make(map[int]int, len(clusters)), a.Oracle(s.oracle)
@@ -209,51 +201,12 @@ func (s *overview) status() (about, place string) {
 	if s.filter != "" {
 		about = fmt.Sprintf("%d of %s match %s", len(s.rows), about, show.Text(s.filter))
 	}
-	return fmt.Sprintf("%s · %s · %s", about, show.Count(clusters, "cluster"), tallyText(s.pen, total)),
-		fmt.Sprintf("%d/%d", min(s.grid.Row+1, len(s.rows)), len(s.rows))
-}
-
-func (s *overview) bindings() []binding {
-	return slices.Concat([]binding{
-		{"enter", "open its matrix", "open the abstraction's matrix", func() {
-			if len(s.rows) > 0 {
-				s.push(newMatrix(s.app, s.rows[s.grid.Row].Name))
-			}
-		}},
-		{"/ &", "filter", "filter by name", func() { s.filterBy("filter", &s.filter) }},
-		{"s", "sort", "sort", s.sort},
-		{"K", "pass@k", "pass@k, by any tag and over any tests", func() { s.openPassK(s.wholeScope()) }},
-	}, s.generateBindings(), []binding{
-		{"p", "pivot", "pivot the cube", func() {
-			columns := query.ByCluster
-			if slices.Contains(query.Tags(s.matrices), "model") {
-				columns = "model"
-			} else if s.repetitions() > 1 {
-				columns = query.ByRepetition
-			}
-			s.newPivot(s.wholeScope(), query.ByAbstraction, columns, query.PassRate)
-		}},
-		{"#", "", rankHelp + ", in every abstraction", func() { s.openRanking("") }},
-		{"c", "", "list the groups of clones, in every abstraction", func() { s.openClones("") }},
-		{"r", "run", "run what is missing, in every abstraction", func() { s.run("", 1, action.Added{}, nil) }},
-		{"F", "", "search for one-edit fixes of every system that fails", func() { s.repair(s.wholeScope(), nil) }},
-		{"M", "", "show the mutants of every abstraction and their score, or make mutants", func() { s.openMutants(s.wholeScope(), nil) }},
-		{"]", "", "the next repetition", func() { s.stepRepetition(1, s.repetitions()) }},
-		{"[", "", "the previous repetition", func() { s.stepRepetition(-1, s.repetitions()) }},
-	}, s.foundBindings(), s.oracleBindings(), s.statisticsBindings(), s.diffBindings(), s.coverageBindings(), movement(&s.grid))
-}
-
-func (s *overview) sort() {
-	by := func(order func(a, b query.Summary) int) func() {
-		return func() {
-			s.order, s.rows = order, nil
-			s.refresh()
-		}
+	if len(s.rows) == 0 {
+		return about, ""
 	}
-	passRate := func(a query.Summary) float64 { return float64(a.Tally[query.Pass]) / float64(max(1, samples(a.Tally))) }
-	s.offer("Sort by",
-		binding{"d", "", "disagreement, most first", by(nil)},
-		binding{"n", "", "name", by(func(a, b query.Summary) int { return cmp.Compare(a.Name, b.Name) })},
-		binding{"p", "", "pass rate, lowest first", by(func(a, b query.Summary) int { return cmp.Compare(passRate(a), passRate(b)) })},
-		binding{"c", "", "clusters, most first", by(func(a, b query.Summary) int { return len(b.Clusters) - len(a.Clusters) })})
+	about = fmt.Sprintf("%s · %s · %s", about, show.Count(clusters, "cluster"), tallyText(s.pen, total))
+	if s.missing > 0 {
+		about += " · " + s.missingText(s.missing)
+	}
+	return about, fmt.Sprintf("%d/%d", s.grid.Row+1, len(s.rows))
 }

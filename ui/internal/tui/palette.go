@@ -41,7 +41,8 @@ const (
 func (a *app) paletteEntries() (entries []binding) {
 	add := func(prefix string, bindings ...binding) {
 		for _, b := range bindings {
-			if b.hint != "" && !strings.Contains(b.help, b.hint) {
+			// A hint has the words that the user knows from the footer.
+			if slices.ContainsFunc(strings.Fields(b.hint), func(word string) bool { return !strings.Contains(b.help, strings.TrimSuffix(word, "s")) }) {
 				b.help = b.hint + ": " + b.help
 			}
 			b.help = show.Start(prefix+b.help, paletteWidth)
@@ -59,11 +60,11 @@ func (a *app) paletteEntries() (entries []binding) {
 		switch b.keys = strings.Join(keys, " "); {
 		case isMovement(b):
 			moves = append(moves, b)
-		case b.help != paletteHelp && b.help != "":
+		case b.help != paletteHelp && b.help != "" && !b.isHeading():
 			add("", b)
 		}
 	}
-	add("", binding{"", "", "corpus: index jars and sources for code search, or look into a corpus", a.askCorpus})
+	add("", binding{"", "", "corpus: index code to search in, or look into a corpus", a.askCorpus})
 	add("", a.bundleEntries()...)
 	for _, b := range a.copyChoices() {
 		add("copy ", binding{"", "", b.help, b.run})
@@ -78,7 +79,7 @@ func (a *app) paletteEntries() (entries []binding) {
 	return entries
 }
 
-const paletteHelp = "search all commands, abstractions and themes"
+const paletteHelp = "find any command, abstraction or theme"
 
 func (a *app) goToAbstraction(name string) {
 	if !a.backTo(1) {
@@ -86,21 +87,23 @@ func (a *app) goToAbstraction(name string) {
 	}
 	if s, ok := a.top().(*matrixScreen); !ok || s.name != name {
 		a.push(newMatrix(a, name))
+	} else {
+		a.tell("this is %s", name)
 	}
 }
 
 func (a *app) openPalette() {
 	p := &commandPalette{entries: a.paletteEntries()}
 	p.prompt = &prompt{
-		placeholder: "type to search", palette: p, submit: func(string) { p.choose(a) },
+		placeholder: "type a few letters", palette: p, submit: func(string) { p.choose(a) },
 		changed: func(text string) {
 			if text != p.pattern {
 				p.search(text)
 			}
 		},
 		keys: []binding{
-			{"down tab ctrl+n", "next", "", func() { p.move(1) }},
-			{"up shift+tab ctrl+p", "previous", "", func() { p.move(-1) }},
+			{"down tab ctrl+n", "next", "", func() { p.step(1) }},
+			{"up shift+tab ctrl+p", "previous", "", func() { p.step(-1) }},
 			{"pgdown", "", "", func() { p.move(p.page) }},
 			{"pgup", "", "", func() { p.move(-p.page) }},
 		},
@@ -111,11 +114,18 @@ func (a *app) openPalette() {
 
 func (p *commandPalette) move(by int) { p.cursor = max(0, min(p.cursor+by, len(p.found)-1)) }
 
+// step goes round the ends, as in a menu.
+func (p *commandPalette) step(by int) {
+	p.cursor = max(0, (p.cursor+by+len(p.found))%max(1, len(p.found)))
+}
+
 func (p *commandPalette) choose(a *app) {
-	if len(p.found) > 0 {
-		a.prompt = nil
-		p.found[p.cursor].run()
+	if len(p.found) == 0 {
+		a.tell("no command matches; type fewer letters, or press esc")
+		return
 	}
+	a.prompt = nil
+	a.trigger(p.found[p.cursor].binding)
 }
 
 // search keeps the entries that match every word, in any order. Helps are sentences, in
@@ -181,7 +191,7 @@ func (p *commandPalette) lines(pen *draw.Pen, width, height int) []string {
 				text.WriteRune(r)
 			}
 		}
-		lines = append(lines, (pen.Accent+pen.Bold).On(pen.Right(m.firstKey(), keyWidth-1))+" "+plain.On(" "+text.String()+" "))
+		lines = append(lines, pen.Key.On(pen.Right(m.firstKey(), keyWidth-1))+" "+plain.On(" "+text.String()+" "))
 	}
 	if len(p.found) == 0 {
 		lines = append(lines, pen.Dim.On(" Nothing matches. Try fewer letters, or esc."))

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/draw"
-	"srmlab/ui/internal/show"
 )
 
 // openPassK shows pass@k with its bars, for the cube or one abstraction.
@@ -22,6 +20,7 @@ func (a *app) openPassK(scope action.Scope) {
 
 func (a *app) showPassK(first action.PassKRequest) {
 	s, req := a.newFigure("pass@k"), &first
+	s.empty = "No sample has run here. {esc} goes back, and then {r} runs what is missing."
 	s.describe = func() (string, action.Flags, figureQuery) {
 		req.Oracle, req.Equality = a.oracle, a.equality
 		now, about := *req, "on all tests"
@@ -46,8 +45,8 @@ func (a *app) showPassK(first action.PassKRequest) {
 			a.offer("Group by", choices...)
 		}},
 		{"t", "tests", "choose the tests, by tag or by a pattern of names", func() { a.askTests(func(text string) { req.Tests = text }) }},
-		{"K", "k", "choose the values of k", func() { a.askK(&req.K) }},
-		{"B", "before", "show the loss from before: fewer tests, or another oracle", func() { a.chooseBefore(req) }},
+		{"K", "values of k", "choose the values of k", func() { a.askK(&req.K) }},
+		{"B", "before", "show the loss against fewer tests, or another oracle", func() { a.chooseBefore(req) }},
 	}
 	a.push(s)
 }
@@ -64,7 +63,7 @@ func (a *app) askTests(chosen func(string)) {
 }
 
 func (a *app) askK(into *[]int) {
-	a.ask(&prompt{label: "k", placeholder: "1, 10, 100", submit: func(text string) {
+	a.ask(&prompt{label: "k", about: "how many samples are drawn; several numbers, or nothing for the usual ones", placeholder: "1, 10, 100", submit: func(text string) {
 		var ks []int
 		for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
 			k, err := strconv.Atoi(word)
@@ -99,19 +98,4 @@ func (a *app) chooseBefore(req *action.PassKRequest) {
 	a.offer("Before, the samples were judged by", append(choices,
 		binding{"t", "", "the tests that match a pattern", func() { a.askTests(func(text string) { req.Before, req.BeforeOracle = text, "" }) }},
 		binding{"-", "", "nothing: show pass@k alone", func() { req.Before, req.BeforeOracle = "", "" }})...)
-}
-
-// doctor shows what this machine can run.
-func (a *app) doctor() {
-	a.await(true, func(ctx context.Context) reply {
-		_, text, err := a.session.Doctor(ctx)
-		return func() {
-			if !a.allowed(err) {
-				return
-			}
-			a.push(&textScreen{app: a, title: "doctor", render: func(p *draw.Pen, width int) []string {
-				return p.Listing(show.Lines(text), width, false)
-			}})
-		}
-	})
 }

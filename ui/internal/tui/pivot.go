@@ -123,7 +123,7 @@ func (s *pivotScreen) refresh() bool {
 				cell.Text = show.Text(f.ColumnTitle(0))
 			}
 			if line == depth-1 && f.Request.Sort == f.Columns[x-labels].Title() {
-				cell.Text += map[bool]string{false: " ▾", true: " ▴"}[f.Request.Reverse]
+				cell.Text += either(f.Request.Reverse, " ▴", " ▾")
 			}
 			return cell
 		},
@@ -195,10 +195,10 @@ func (s *pivotScreen) cell(g *query.Group, measure query.Measure) draw.Cell {
 
 func (s *pivotScreen) view(width, height int) []string {
 	if s.err != nil {
-		return s.pen.Wrapped("\n "+s.err.Error(), width, height)
+		return s.failed(s.err, width)
 	}
 	if len(s.folded.Rows) == 0 && !s.busy() {
-		return []string{"", " No cell has this measure here. m chooses another, and x takes a slice away."}
+		return s.advise("No cell has this measure here. {m} chooses another, and {x} takes a slice away.", width)
 	}
 	return s.grid.View(s.pen, width, height)
 }

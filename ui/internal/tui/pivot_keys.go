@@ -1,63 +1,40 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"srmlab/query"
-	"srmlab/ui/internal/action"
 )
 
 func (s *pivotScreen) bindings() []binding {
 	req := &s.request
 	return slices.Concat([]binding{
-		{"enter", "drill", "open what is behind the cell", s.drill},
+		{"enter", "open", "open what is behind the cell", s.drill},
 		{"r", "rows", "choose the dimension down the rows", func() { s.place("Rows", &req.Rows, &req.Columns, false) }},
 		{"c", "columns", "choose the dimension across the columns", func() { s.place("Columns", &req.Columns, &req.Rows, false) }},
 		{"m", "measure", "choose the measure", s.chooseMeasure},
-		{"f &", "slice", "keep one member of a dimension", s.slice},
+		{"& f", "slice", "keep one member of a dimension", s.slice},
 		{"x", "roll up", "take a dimension off its axis, or a slice away", s.rollUp},
 		{"R", "nest rows", "nest a further dimension in the rows", func() { s.place("Nest in the rows", &req.Rows, &req.Columns, true) }},
 		{"C", "nest columns", "nest a further dimension in the columns", func() { s.place("Nest in the columns", &req.Columns, &req.Rows, true) }},
 		{"s", "sort", "sort the rows", s.sort},
-		{"t", "totals", "show or hide the totals", func() { req.Totals = !req.Totals }},
-		{"H", "", "turn the heat colours on or off", func() { req.Heat = !req.Heat }},
+		{"t", "totals", "show or hide the totals", func() {
+			req.Totals = !req.Totals
+			s.still.remark = "there is nothing to total"
+		}},
+		{"H", "", "turn the heat colours on or off", func() {
+			req.Heat = !req.Heat
+			s.tell("heat colours are %s", either(req.Heat, "on", "off"))
+		}},
 		{"T", "transpose", "transpose", func() {
 			req.Rows, req.Columns, req.Sort = req.Columns, req.Rows, ""
+			s.still.remark = "there is nothing to transpose"
 			s.grid.Row, s.grid.Column = s.grid.Column-s.grid.Labels, s.grid.Row+s.grid.Labels
 		}},
-		{"S", "save view", "save this view by name", s.saveView},
+		{"S", "save view", "keep this pivot in the cube, as a saved view", s.saveView},
 	}, s.statisticsBindings(), s.finder.bindings(s.app, &s.grid), movement(&s.grid))
-}
-
-// lettered gives each choice without a key the first free letter of its text, or else a digit.
-func lettered(choices []binding) []binding {
-	taken := "jkq"
-	for _, c := range choices {
-		taken += c.keys
-	}
-	for i, c := range choices {
-		letters := strings.ToLower(c.help) + "123456789"
-		if at := strings.IndexFunc(letters, func(r rune) bool {
-			return (r >= 'a' && r <= 'z' || r >= '0' && r <= '9') && !strings.ContainsRune(taken, r)
-		}); c.keys == "" && at >= 0 {
-			choices[i].keys, taken = letters[at:at+1], taken+letters[at:at+1]
-		}
-	}
-	return choices
-}
-
-// chooseDimension offers those of the cube, after any other choices.
-func (a *app) chooseDimension(title string, chosen func(query.Dimension), others ...binding) {
-	keys := map[query.Dimension]string{query.ByTestTag: "T", query.ByClone1: "1", query.ByClone2: "2"}
-	var choices []binding
-	for _, d := range query.Dimensions(a.matrices) {
-		choices = append(choices, binding{keys[d], "", string(d), func() { chosen(d) }})
-	}
-	a.offer(title, lettered(append(choices, others...))...)
 }
 
 func without(axis []query.Dimension, d query.Dimension) []query.Dimension {
@@ -128,33 +105,6 @@ func (s *pivotScreen) slice() {
 	})
 }
 
-// maxOffered is the most names that a menu lists. More are typed, with completion.
-const maxOffered = 12
-
-// chooseName offers a few names as a menu, and asks for one of many.
-func (a *app) chooseName(title string, names []string, chosen func(at int)) {
-	if len(names) <= maxOffered {
-		choices := make([]binding, len(names))
-		for i, name := range names {
-			choices[i] = binding{digit(i), "", name, func() { chosen(i) }}
-		}
-		a.offer(title, choices...)
-		return
-	}
-	a.ask(&prompt{label: strings.ToLower(title), about: "a name or a part of it; tab completes", suggestions: names, submit: func(text string) {
-		at := slices.Index(names, text)
-		if at < 0 {
-			at = slices.IndexFunc(names, action.Matcher(text))
-		}
-		if at < 0 {
-			a.fail("nothing matches %s", text)
-			return
-		}
-		a.prompt = nil
-		chosen(at)
-	}}, "")
-}
-
 func (s *pivotScreen) chooseMember(d query.Dimension, members []query.Heading) {
 	if len(members) == 0 {
 		s.tell("there is no cell to slice; x takes a slice away")
@@ -171,48 +121,6 @@ func (s *pivotScreen) chooseMeasure() {
 	s.offerMeasures(&s.request.Measure, &s.request.Aggregate, s.measurements)
 }
 
-func (a *app) offerMeasures(measure *query.Measure, aggregate *query.Aggregate, imported []string) {
-	set := func(m query.Measure) func() { return func() { *measure = m } }
-	choices := []binding{
-		{"r", "", "pass rate", set(query.PassRate)},
-		{"1", "", "pass@1", set("pass@1")},
-		{"p", "", "pass@k, for another k", func() {
-			a.ask(&prompt{label: "k", submit: func(text string) {
-				if m := query.Measure("pass@" + text); m.K() == 0 {
-					a.fail("%s is not a whole number from 1", text)
-				} else {
-					a.prompt, *measure = nil, m
-				}
-			}}, "")
-		}},
-		{"o", "", "output", set(query.Outputs)},
-		{"c", "", "clusters", set(query.ClusterCount)},
-		{"s", "", "systems", set(query.SystemCount)},
-		{"u", "", "outcomes, counted", set(query.Outcomes)},
-		{"e", "", "one outcome, such as exception", func() {
-			outcomes := query.OutcomeMeasures()
-			a.chooseName("Outcome", action.Names(outcomes), func(at int) { set(outcomes[at])() })
-		}},
-		{"f", "", "flaky tests", set(query.Flaky)},
-		{"t", "", "time", set("time")},
-		{"m", "", "memory", set("memory")},
-		{"l", "", "lines of code", set(query.LinesOfCode)},
-		{"x", "", "cyclomatic complexity", set(query.Complexity)},
-	}
-	if names := imported; len(names) > 0 {
-		choices = append(choices, binding{"i", "", "coverage, or an imported measurement", func() {
-			a.chooseName("Measurement", names, func(at int) { set(query.Measure(names[at]))() })
-		}})
-	}
-	if measure.IsReading() {
-		all := query.Aggregates()
-		choices = append(choices, binding{"a", "", "merge by something other than the " + string(cmp.Or(*aggregate, all[0])), func() {
-			a.chooseName("Merge by", action.Names(all), func(at int) { *aggregate = all[at] })
-		}})
-	}
-	a.offer("Measure", choices...)
-}
-
 func (s *pivotScreen) sort() {
 	by := func(order string) func() {
 		return func() { s.request.Sort, s.request.Reverse, s.grid.Row = order, false, 0 }
@@ -226,44 +134,4 @@ func (s *pivotScreen) sort() {
 		binding{"n", "", "name", by(query.SortByName)},
 		binding{"c", "", "the cube's order", by("")},
 		binding{"r", "", "the same, in reverse", func() { s.request.Reverse = !s.request.Reverse }})...)
-}
-
-func (s *pivotScreen) saveView() {
-	if !s.allowed(s.session.May("SaveView")) {
-		return
-	}
-	req := s.request
-	s.ask(&prompt{label: "name of the view", about: "it is kept in the cube; V lists the views", submit: func(name string) {
-		s.change(func(ctx context.Context) error { return s.session.SaveView(ctx, name, req) }, func() {
-			s.title = name
-			s.tell("saved the view %s; V lists the views", name)
-		})
-	}}, "")
-}
-
-// openViews lists the saved views.
-func (a *app) openViews() {
-	s := &tableScreen{app: a, title: "views", empty: "No view is saved. p opens a pivot, and S there saves it."}
-	s.request = func() (string, action.Flags, tableQuery) { return "views", nil, a.session.Views }
-	s.open = func(row []any) { a.openView(row[0].(string)) }
-	s.keys = []binding{{"x delete", "remove", "forget the view", func() {
-		if row := s.row(); row != nil {
-			a.change(func(ctx context.Context) error { return a.session.RemoveView(ctx, row[0].(string)) }, func() { a.tell("removed; u brings it back") })
-		}
-	}}}
-	a.push(s)
-}
-
-// openView opens a saved view, and takes over its oracle and equality.
-func (a *app) openView(name string) {
-	var req action.PivotRequest
-	a.change(func(ctx context.Context) (err error) {
-		if req, err = a.session.View(ctx, name); err == nil {
-			_, err = a.session.Matrices(ctx, req.Scope)
-		}
-		return err
-	}, func() {
-		a.chosen, a.equality = req.Oracle, req.Equality
-		a.change(nothing, func() { a.openPivot(req, name) })
-	})
 }

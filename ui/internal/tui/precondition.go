@@ -57,7 +57,7 @@ func (a *app) editPrecondition(abstraction, operation, code string, then func())
 
 func (a *app) listPreconditions(abstraction string) {
 	sc := action.Scope{Abstraction: abstraction}
-	s := &tableScreen{app: a, title: "preconditions", empty: "There is none, so any input is valid. Go back, and " + a.keyFor("ctrl+g") + " p sets one."}
+	s := &tableScreen{app: a, title: "preconditions", empty: "There is none, so any input is valid. {esc} goes back, and then {ctrl+g} sets one."}
 	s.request = func() (string, action.Flags, tableQuery) {
 		return "precondition list", sc.Flags(), func(ctx context.Context) (action.Table, error) {
 			all, err := a.session.Preconditions(ctx, sc)
@@ -94,6 +94,7 @@ func (e *conditionEditor) store() {
 		}
 	}
 	if !e.touched() {
+		e.tell("the precondition is as it was")
 		leave()
 		return
 	}

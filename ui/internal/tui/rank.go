@@ -3,15 +3,12 @@ package tui
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
-
-const rankHelp = "rank the systems by criteria that you pick and prioritise"
 
 // scopedList is a table about one abstraction or, without a name, about all.
 type scopedList struct {
@@ -34,16 +31,8 @@ func (s scopedList) tidy(t action.Table, columns ...string) action.Table {
 	return t.Without(columns...)
 }
 
-func (s scopedList) field(row []any, column string) string {
-	if x := slices.Index(s.table.Columns, column); x >= 0 {
-		text, _ := row[x].(string)
-		return text
-	}
-	return ""
-}
-
 func (s scopedList) matrixOf(row []any) *query.Matrix {
-	return s.matrix(cmp.Or(s.name, s.field(row, "abstraction")))
+	return s.matrix(cmp.Or(s.name, s.text(row, "abstraction")))
 }
 
 // rankScreen lists systems, the best first.
@@ -54,7 +43,7 @@ type rankScreen struct {
 
 func (a *app) openRanking(name string) {
 	s := &rankScreen{scopedList: scopedList{&tableScreen{app: a, title: "ranking"}, name}}
-	s.empty, s.open = "There is no system to rank.", s.openSystem
+	s.empty, s.open = "There is no system to rank. {p} switches between those that pass and all, and {I} imports some.", s.openSystem
 	s.request = func() (string, action.Flags, tableQuery) {
 		req := s.rankRequest()
 		return "rank", req.Flags(), s.list(req, true)
@@ -88,11 +77,14 @@ func (s *rankScreen) bindings() []binding {
 
 func (s *rankScreen) rankKeys() []binding {
 	return []binding{
-		{"b", "criteria", "pick the criteria, their priorities and directions", func() { s.push(newCriteriaScreen(s.app, s.ranking(), s.rankRequest)) }},
+		{"b #", "criteria", "choose the criteria, their priorities and directions", func() { s.push(newCriteriaScreen(s.app, s.ranking(), s.rankRequest)) }},
 		{"e", "", "type the criteria, as in passed,complexity+lines,time", s.typeCriteria},
-		{"p", map[bool]string{false: "passing only", true: "all"}[s.passing], "only the systems that pass, or all", func() { s.passing = !s.passing }},
-		{"a", "", "every adapter of a found class, or only its best", func() { s.allAdapters = !s.allAdapters }},
-		{"C", "", "measure the coverage that is missing", func() { s.measureCoverage(s.name, func() {}) }},
+		{"p", either(s.passing, "all", "passing only"), "list only the systems that pass, or all", func() { s.passing = !s.passing }},
+		{"a", "", "list every adapter of a found class, or only its best", func() {
+			s.allAdapters = !s.allAdapters
+			s.tell("a class that a search found is listed by %s", either(s.allAdapters, "all its adapters", "its best adapter"))
+		}},
+		{"C", "", measureHelp, func() { s.measureCoverage(s.name, func() {}) }},
 	}
 }
 
@@ -109,7 +101,7 @@ func (s *rankScreen) ranking() query.Criteria {
 
 func (s *rankScreen) typeCriteria() {
 	s.ask(&prompt{
-		label: "rank by", about: "a comma before a lower priority, + between equal ones, :min or :max; empty for the default",
+		label: "rank by", about: "a comma before a lower priority, + between equal ones, :min or :max",
 		submit: func(text string) {
 			if err := s.criteria.UnmarshalText([]byte(text)); err != nil {
 				s.fail("%v", err)
@@ -121,49 +113,8 @@ func (s *rankScreen) typeCriteria() {
 }
 
 func (s *rankScreen) openSystem(row []any) {
-	m, name := s.matrixOf(row), s.field(row, "system")
+	m, name := s.matrixOf(row), s.text(row, "system")
 	if at := slices.IndexFunc(m.Systems, func(system cube.System) bool { return system.Name == name }); at >= 0 {
-		next := newMatrix(s.app, m.Name)
-		next.level, next.title, next.folded, next.only = oneSystem, m.Systems[at].Label, false, map[cube.ID]bool{m.Systems[at].ID: true}
-		s.push(next)
+		s.push(newSystemMatrix(s.app, m.Name, m.Systems[at].Label, m.Systems[at].ID))
 	}
-}
-
-func (s *matrixScreen) sortByRank() { s.columnOrder, s.ranks.by, s.ranks.wanted = byRank, nil, "" }
-
-// followRanks keeps the ranks of a matrix that is sorted by them. New criteria put the cursor on the best column.
-func (s *matrixScreen) followRanks() {
-	req := action.RankRequest{Scope: s.scope(s.m), By: s.criteria, AllAdapters: true}
-	s.load(&s.ranks.loading, fmt.Sprintf("%q", req.Flags()), func(ctx context.Context) (reply, error) {
-		r, err := s.session.Rank(ctx, req)
-		ranks := map[cube.ID]int{}
-		for _, m := range r.Of {
-			for _, p := range m.Places {
-				ranks[m.Systems[p.System].ID] = p.Rank
-			}
-		}
-		return func() {
-			anew := s.ranks.by.String() != r.By.String()
-			if s.reshape(func() { s.ranks.of, s.ranks.by = ranks, r.By }); anew {
-				y, _ := s.cursor()
-				s.goTo(place{}, y, len(s.oracleColumns()))
-			}
-		}, err
-	})
-}
-
-// columnRanks are the ranks of a matrix's systems, as last read.
-type columnRanks struct {
-	loading
-	of map[cube.ID]int
-	by query.Criteria
-}
-
-// rankOf returns the best rank in a column. A system that came since the ranking is last.
-func (s *matrixScreen) rankOf(c column) int {
-	best := len(s.m.Systems) + 1
-	for _, system := range c.systems {
-		best = min(best, cmp.Or(s.ranks.of[s.m.Systems[system].ID], best))
-	}
-	return best
 }

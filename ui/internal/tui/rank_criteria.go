@@ -87,22 +87,22 @@ func (s *criteriaScreen) bindings() []binding {
 				*c = old
 				s.tell("a ranking needs a criterion; pick another first")
 			}
-			s.criteria = s.picked()
+			s.criteria, s.still.remark = s.picked(), "its priority goes no further"
 			s.refresh()
 		}
 	}
 	return append([]binding{
 		{"enter", "rank", "go back to the ranking", s.back},
-		{"space", "pick", "add the criterion with the lowest priority, or leave it out", edit(func(c *criterionChoice) {
+		{"space", "pick", "take the criterion in, or leave it out", edit(func(c *criterionChoice) {
 			if c.priority > 0 {
 				c.priority = 0
 			} else {
 				c.priority = s.lowest() + 1
 			}
 		})},
-		{"+", "higher", "raise its priority; from the highest, put it above the others there", edit(s.raise)},
+		{"+", "higher", "raise its priority", edit(s.raise)},
 		{"-", "lower", "lower its priority", edit(s.lower)},
-		{"r", "reverse", "turn its direction round", edit(func(c *criterionChoice) { c.Reversed = !c.Reversed })},
+		{"r", "reverse", "reverse its direction", edit(func(c *criterionChoice) { c.Reversed = !c.Reversed })},
 	}, movement(&s.grid)...)
 }
 

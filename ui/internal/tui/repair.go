@@ -11,11 +11,7 @@ import (
 
 func (s *matrixScreen) repairBindings() []binding {
 	_, c := s.at()
-	hint := ""
-	if s.fails(c) {
-		hint = "fix"
-	}
-	return []binding{{"F", hint, "search for one-edit fixes of this column, or of all that fail", func() {
+	return []binding{{"F", either(s.fails(c), "repair", ""), "repair: look for one-edit patches of this column, or of all", func() {
 		var systems []string
 		if s.fails(c) {
 			for _, system := range c.systems {
@@ -50,7 +46,7 @@ func (a *app) repair(scope action.Scope, systems []string) {
 			switch {
 			case len(all.List) == 0:
 				a.tell("%s", all)
-			case a.top() == from && a.prompt == nil && a.menu == nil:
+			case a.undisturbed(from):
 				a.openRepairs(all, req)
 			default:
 				a.offerRepairs(all)
@@ -70,7 +66,7 @@ func (a *app) offerRepairs(all action.Repairs) {
 	a.offered = &all
 	if at := slices.IndexFunc(all.List, func(r action.Repair) bool { return len(r.Patches) > 0 }); at >= 0 {
 		r := all.List[at]
-		a.tell("%s shows the fixes · %s, line %d: %s", a.keyFor("F"), r.System.Label, r.Patches[0].Line, r.Patches[0].Change)
+		a.tell("%s shows the patches · %s, line %d: %s", a.keyFor("F"), r.System.Label, r.Patches[0].Line, r.Patches[0].Change)
 	} else {
 		a.tell("%s; %s says why", all, a.keyFor("F"))
 	}

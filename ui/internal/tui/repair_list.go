@@ -32,7 +32,7 @@ type patchKey struct {
 }
 
 func (a *app) openRepairs(all action.Repairs, req action.RepairRequest) {
-	s := &repairList{tableScreen: &tableScreen{app: a, title: "fixes"}, all: all}
+	s := &repairList{tableScreen: &tableScreen{app: a, title: "patches"}, all: all}
 	s.request = func() (string, action.Flags, tableQuery) {
 		return "repair", req.Flags().With("--system", req.Systems...).If(true, "--each"), nil
 	}
@@ -44,7 +44,7 @@ func (a *app) openRepairs(all action.Repairs, req action.RepairRequest) {
 		})
 	}
 	s.keys = s.patchKeys()
-	s.table = action.Table{Columns: []string{"abstraction", "system", "rank", "line", "fix", "operator"}, Caption: all.String()}
+	s.table = action.Table{Columns: []string{"abstraction", "system", "rank", "line", "change", "operator"}, Caption: all.String()}
 	skip := 1
 	for i := range all.List {
 		r := &all.List[i]
@@ -69,8 +69,8 @@ func (a *app) openRepairs(all action.Repairs, req action.RepairRequest) {
 
 func (s *repairList) patchKeys() []binding {
 	return []binding{
-		{"a", "accept", "accept the patch as a new system", func() { s.withPatch(s.accept) }},
-		{"w", "write to file", "write the patch into the system's file, unless that has changed", func() { s.withPatch(func(p listedPatch) { s.write(p, "") }) }},
+		{"a", "add as system", "take the patch as a new system", func() { s.withPatch(s.accept) }},
+		{"w", "write to file", "write the patch into the system's file", func() { s.withPatch(func(p listedPatch) { s.write(p, "") }) }},
 		{"m", "matrix", "open the matrix of the patches, beside their originals", func() { s.withPatch(s.openMatrix) }},
 		{"t", "", "add the call on which the patches disagree as a test", func() { s.withPatch(s.addTest) }},
 	}
@@ -87,7 +87,7 @@ func (s *repairList) openMatrix(p listedPatch) {
 			if at := slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Name == p.PatchName(p.index) }); at >= 0 {
 				s.openDerived(derivedView{name: p.Abstraction, kind: action.Patches}, m.Systems[at].ID)
 			} else {
-				s.fail("the patch has been removed; go back, and %s searches again", s.keyFor("F"))
+				s.fail("the patch has been removed; go back, and %s looks again", s.keyFor("F"))
 			}
 		}
 	})
@@ -103,7 +103,7 @@ func (s *repairList) withPatch(use func(listedPatch)) {
 	case p.index < 0:
 		s.fail("%s has no patch: %s", p.System.Label, p.Note())
 	case !s.isCurrent(*p.Repair):
-		s.fail("%s has changed since; go back, and %s searches again", p.System.Label, s.keyFor("F"))
+		s.fail("%s has changed since; go back, and %s looks again", p.System.Label, s.keyFor("F"))
 	default:
 		use(p)
 	}
@@ -142,7 +142,7 @@ func (s *repairList) follow() {
 
 func (s *repairList) view(width, height int) []string {
 	s.grid.MaxWidth = func(x, width int) int {
-		if s.table.Columns[x] == "fix" {
+		if s.table.Columns[x] == "change" {
 			return width / 2
 		}
 		return width / 5
@@ -217,7 +217,7 @@ func (s *repairList) addTest(p listedPatch) {
 	}
 	s.top().(*matrixScreen).grow(func(ctx context.Context) (action.Added, error) {
 		added, err := s.session.AddTest(ctx, req)
-		added.Warnings = append(added.Warnings, "e says what is right, and F searches again")
+		added.Warnings = append(added.Warnings, "e says what is right, and F looks again")
 		return added, err
 	})
 }

@@ -1,16 +1,21 @@
 package tui
 
-import "testing"
+import (
+	"testing"
+
+	"srmlab/ui/internal/action"
+)
 
 func TestAFixIsShownAcceptedAndWritten(t *testing.T) {
 	needPython(t)
 	u := onStudy(t, 80, 24, "calls.txt", "f(2, 2) -> 4\n", "systems/a.py", "def f(a, b):\n    return a - b\n")
-	u.press("F").sees("fixes", "a - b → a + b", "a - b → a * b", "+ return a + b", "disagree on f(")
-	u.press("j", "m").sees("patches", "a.py+2", "+ return a * b")
+	u.press("F").sees("› patches", "a - b → a + b", "a - b → a * b", "+ return a + b", "disagree on f(")
+	u.walkHere(action.Editor)
+	u.press("j", "m").sees("matrix of patches", "a.py+2", "+ return a * b")
 	u.press("a", "f(5, 2)", "enter").sees("25").misses("missing").press("u", "esc", "k").sees("a - b → a + b")
 	u.press("a").sees("a-fixed.py behaves like no other")
-	u.press("u", "t").sees("f(3, 2)", "e says what is right").misses("fixes")
-	u.press("F").sees("fixes").press("w").sees("it passes now").misses("fixes")
+	u.press("u", "t").sees("f(3, 2)", "e says what is right").misses("› patches")
+	u.press("F").sees("› patches").press("w").sees("it passes now").misses("› patches")
 	u.press("F").sees("nothing to repair")
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"srmlab/cube/value"
 	"srmlab/query"
@@ -34,7 +33,7 @@ func (s *reviewScreen) table() draw.Table {
 			case 0:
 				box := ""
 				if s.several {
-					box = map[bool]string{true: " ●", false: " ○"}[slices.Contains(s.picked, p.Output)]
+					box = either(slices.Contains(s.picked, p.Output), " ●", " ○")
 				}
 				return draw.Cell{Text: cmp.Or(digit(y), "↓") + box, Paint: s.pen.Accent + s.pen.Bold}
 			case 1:
@@ -120,22 +119,21 @@ func stakes(q *query.Question) string {
 	return text
 }
 
-func (s *reviewScreen) ending(width int) (lines []string) {
-	var text string
+func (s *reviewScreen) ending(width int) []string {
 	switch {
-	case s.busy() || s.err != nil:
+	case s.err != nil:
+		return s.failed(s.err, width)
+	case s.busy():
+		return nil
 	case len(s.state.Queue) > 0:
-		text = fmt.Sprintf("Only skipped rows are left: %d. Press S to ask them again, or Esc to go back.", len(s.state.Queue))
+		return s.advise(fmt.Sprintf("Only skipped rows are left: %d. {S} asks them again, and {esc} goes back.", len(s.state.Queue)), width)
+	case !slices.ContainsFunc(s.matrices, func(m *query.Matrix) bool { return len(m.Clusters) > 0 }):
+		return s.advise("Nothing has run, so there is nothing to review. {esc} goes back, and then {r} runs what is missing.", width)
 	case len(s.settled) > 0:
-		text = fmt.Sprintf("Done: %s expects something on every disputed row. Press Esc to go back, or u to undo the last answer.", s.oracle)
-	default:
-		text = fmt.Sprintf("There is nothing to review: the systems agree wherever %s expects nothing. "+
-			"Go back, and add a test that may tell them apart, or make a new oracle with O.", s.oracle)
+		return s.advise("Done: the oracle expects something on every disputed row. {esc} goes back, and {u} undoes the last answer.", width)
 	}
-	for line := range strings.SplitSeq("\n"+s.pen.Wrap(show.Text(text), width-2, ""), "\n") {
-		lines = append(lines, " "+line)
-	}
-	return lines
+	return s.advise("There is nothing to review: the systems agree wherever the oracle expects nothing. "+
+		"{esc} goes back, and then {S} generates tests that may tell them apart, or {O} makes a new oracle.", width)
 }
 
 func (s *reviewScreen) status() (about, place string) {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -55,13 +57,6 @@ func execute(t testing.TB, path, sql string) {
 		return nil
 	}))
 	check(t, c.Close())
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func timed(fn func()) time.Duration {
@@ -190,7 +185,11 @@ func TestAGeneratedCubeIsReadAlikePackedAndUnpacked(t *testing.T) {
 	_, err := new(action.Caller).ImportInto(t.Context(), action.ImportRequest{Cube: path, Paths: []string{export}})
 	check(t, err)
 	packed, unpacked := onFile(t, path, 200, 60).press("enter", "c"), onFile(t, export, 200, 60).press("enter", "c")
-	if a, b := packed.sees("f(11)", "16 pass, 44 fail").frame()[1:], unpacked.frame()[1:]; !slices.Equal(a, b) {
+	// The two imports may fall into different minutes.
+	body := func(u *user) string {
+		return regexp.MustCompile(`[\d-]+ \d\d:\d\d`).ReplaceAllString(strings.Join(u.frame()[1:], "\n"), "")
+	}
+	if body(packed.sees("f(11)", "16 pass, 44 fail")) != body(unpacked) {
 		t.Errorf("from the cube:\n%s\nfrom the export:\n%s", packed.screen(), unpacked.screen())
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"srmlab/query"
 	"srmlab/runner/search"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/show"
 )
 
 // relaxedOracle takes the answers that are accepted beyond what the tests expect.
@@ -45,9 +44,10 @@ type foundScreen struct {
 // startSearch shows a search as it runs. If that fails at once, its form comes back.
 func (a *app) startSearch(name string, req action.SearchRequest, form *searchForm) {
 	s, run := &foundScreen{app: a, name: name}, &searchRun{abstraction: name, job: a.onWorkers(a.newJob(name, 1, action.Added{}, nil))}
-	if at := slices.IndexFunc(a.stack, func(old screen) bool { _, is := old.(*foundScreen); return is }); at > 0 {
+	if at := openAt[*foundScreen](a.stack); at > 0 {
 		a.keep(at)
 	}
+	earlier := form.warnings
 	req.Watch = func(_ string, now search.Funnel) { run.funnel.Store(&now) }
 	run.job.work = func(ctx context.Context, options action.RunRequest) (reply, error) {
 		req.Run = options
@@ -55,6 +55,7 @@ func (a *app) startSearch(name string, req action.SearchRequest, form *searchFor
 		if errors.Is(err, context.Canceled) || errors.Is(err, action.ErrLeft) {
 			return nil, err
 		}
+		warnings := slices.Concat(earlier, done.Warnings)
 		return func() {
 			switch a.addOverview(false); {
 			case err != nil && done.Abstractions == nil && a.top() == s:
@@ -63,8 +64,8 @@ func (a *app) startSearch(name string, req action.SearchRequest, form *searchFor
 				form.refuse(err)
 			case err != nil:
 				a.fail("%v", err)
-			case len(done.Warnings) > 0:
-				a.fail("%s. First: %s", show.Count(len(done.Warnings), "warning"), done.Warnings[0])
+			case len(warnings) > 0:
+				a.fail("%s", firstWarning(warnings))
 			case a.top() != s:
 				a.tell("the search for %s is done; %s on it shows the matches", name, a.keyFor("f"))
 			}
@@ -84,27 +85,29 @@ func (a *app) searchOf(name string) *searchRun {
 	return nil
 }
 
-func (a *app) foundBinding(m func() *query.Matrix) binding {
-	hint := ""
-	if m := m(); m != nil && m.HasFound() {
-		hint = "matches"
-	}
-	return binding{"f", hint, "show the funnel and the matches of the last search for code", func() {
-		if m := m(); m != nil && (a.derived == nil || a.backTo(a.derived.depth)) {
-			if at := slices.IndexFunc(a.stack, func(s screen) bool { f, is := s.(*foundScreen); return is && f.name == m.Name }); at >= 0 {
-				a.backTo(at + 1)
-			} else {
-				a.push(&foundScreen{app: a, name: m.Name})
-			}
+func (a *app) foundBinding(m *query.Matrix) binding {
+	return binding{"f", either(m != nil && m.HasFound(), "matches", ""), "show the matches of the last search for code", func() {
+		if a.derived != nil && !a.backTo(a.derived.depth) {
+			return
+		}
+		if at := slices.IndexFunc(a.stack, func(s screen) bool { f, is := s.(*foundScreen); return is && f.name == m.Name }); at >= 0 {
+			a.backTo(at + 1)
+		} else {
+			a.push(&foundScreen{app: a, name: m.Name})
 		}
 	}}
 }
 
+const (
+	likeHelp  = "search a corpus for code that behaves like this system"
+	classHelp = "show the source of the class that this adapter calls"
+)
+
 func (s *matrixScreen) foundBindings() []binding {
 	return []binding{
-		s.foundBinding(s.shown),
-		{"ctrl+l", "", "search a corpus for code that behaves like this system", func() { s.openSearch(true) }},
-		{"U", "", "show the source of the class that this adapter calls", func() {
+		s.foundBinding(s.m),
+		{"ctrl+l", "", likeHelp, func() { s.openSearch(true) }},
+		{"U", "", classHelp, func() {
 			_, system := s.subject()
 			s.showClass(s.name, system)
 		}},
@@ -117,15 +120,6 @@ func (s *matrixScreen) runMissing() {
 		s.completeMatches(s.name)
 	}
 	s.run(s.name, s.m.Repetitions, action.Added{}, nil)
-}
-
-func (s *overview) foundBindings() []binding {
-	return []binding{s.foundBinding(func() *query.Matrix {
-		if len(s.rows) == 0 {
-			return nil
-		}
-		return s.rows[s.grid.Row].Matrix
-	})}
 }
 
 func (s *foundScreen) crumb() string {
@@ -223,16 +217,4 @@ func (s *foundScreen) candidate() (c action.Candidate, ok bool) {
 func (s *foundScreen) confirms(c action.Candidate) bool {
 	funnel, running := s.funnel()
 	return running && action.Confirming(funnel) && c.Verdict == query.Incomplete
-}
-
-// funnel is the live one, or else the one that the cube keeps.
-func (s *foundScreen) funnel() (funnel search.Funnel, running bool) {
-	run := s.searchOf(s.name)
-	if run == nil {
-		return s.found.Funnel(), false
-	}
-	if now := run.funnel.Load(); now != nil {
-		funnel = *now
-	}
-	return funnel, true
 }

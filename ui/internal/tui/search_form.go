@@ -1,13 +1,10 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
-
-	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
 	"srmlab/cube/sheet"
@@ -34,21 +31,14 @@ type searchForm struct {
 	sheets   [][][]string
 	edited   bool
 	fault    action.SearchFault
+	// warnings are those of an indexing that it began, whose message the search would replace.
+	warnings []string
 	// first is the line at the top of the view.
 	first int
 }
 
-func (a *app) searchBindings() []binding {
-	return []binding{{"ctrl+f", "", "search a corpus for code, by an interface and tests", func() { a.openSearch(false) }}}
-}
-
 // subject returns the abstraction on screen, if there is one, and the system under the cursor.
 func (a *app) subject() (m *query.Matrix, system cube.System) {
-	for _, s := range a.stack {
-		if s, ok := s.(shower); ok && s.shown() != nil {
-			m = s.shown()
-		}
-	}
 	switch s := a.top().(type) {
 	case *matrixScreen:
 		if _, c := s.at(); c.systems != nil {
@@ -60,7 +50,7 @@ func (a *app) subject() (m *query.Matrix, system cube.System) {
 	case *sheetScreen:
 		system = s.m.Systems[s.system]
 	}
-	return m, system
+	return a.nearestMatrix(), system
 }
 
 // openSearch fills the form from the abstraction on screen and its last search, and maybe with the system under the cursor.
@@ -103,8 +93,8 @@ func (f *searchForm) fill(like bool) {
 	f.fields = []*field{
 		f.newField(action.CorpusField, f.settings.Corpus, "a folder that srmlab index made, or a new one", "where to search; tab completes a folder"),
 		f.newArea(action.InterfaceField, lql, "Stack { push(Object)  pop()->Object }", "the operations in LQL; the code that is found may have other names"),
-		f.newArea(action.TestsField, "", example, "a test a line; ; joins calls on one instance; -> gives what is expected"),
-		f.newField(action.LikeField, code, "or a piece of code, to take both from", "a file or a system: its interface, generated tests, and its answers"),
+		f.newArea(action.TestsField, "", example, "a test a line · ; joins calls on one instance · -> gives what is expected"),
+		f.newField(action.LikeField, code, "a file or a system, in place of interface and tests", "a file or a system: its interface, generated tests, and its answers"),
 		f.newField(keywordsField, f.settings.Keywords, "", "words to retrieve by, beside the interface"),
 		f.newField(action.FiltersField, f.settings.Filters, "", "such as language:java extends:java.util.Collection -package:sun.*"),
 		{name: fullField, about: "space switches; a full matrix takes longer, and leaves nothing undecided"},
@@ -213,121 +203,4 @@ func (f *searchForm) refuse(err error) {
 		f.offer("There is no corpus there yet", binding{"i", "", "index jars, a JDK or source folders into it", func() { f.index(f.submit) }},
 			binding{"o", "", "name another", func() {}})
 	}
-}
-
-func (f *searchForm) typed(msg tea.Msg) bool {
-	one := f.fields[f.at]
-	if key, ok := msg.(tea.KeyPressMsg); ok && one.name == fullField && key.String() == "space" {
-		f.settings.Full = !f.settings.Full
-	}
-	if one.update(msg) {
-		if f.edited = true; f.fault.Field == one.name {
-			f.fault = action.SearchFault{}
-		}
-	}
-	return true
-}
-
-// enter begins a line where the text is not done. Otherwise it goes on, and at the end it searches.
-func (f *searchForm) enter() {
-	one := f.fields[f.at]
-	ended := one.value() == "" || strings.HasSuffix(one.value(), "\n")
-	if one.name == action.InterfaceField {
-		ended = one.text() == "" || strings.Contains(one.text(), "}")
-	}
-	switch {
-	case one.area != nil && (!ended || !one.atEnd()):
-		f.typed(tea.PasteMsg{Content: "\n"})
-	case one.name == action.CorpusField || one.name == action.InterfaceField:
-		f.moveTo(f.at + 1)
-	default:
-		f.submit()
-	}
-}
-
-// next completes a path that can be completed, and otherwise moves on.
-func (f *searchForm) next() {
-	one := f.fields[f.at]
-	typed := one.text()
-	if one.name != action.CorpusField && one.name != action.LikeField || typed == "" || typed == one.filled || f.session.IsGuest() {
-		f.moveTo(f.at + 1)
-		return
-	}
-	f.hold(func(context.Context) reply {
-		completed, names := complete(f.session.Caller, typed)
-		return func() {
-			if len(names) > 1 {
-				f.tell("%s", strings.Join(names, "  "))
-			}
-			if one.set(completed); completed == typed || completed == typed+"/" {
-				f.moveTo(f.at + 1)
-			}
-		}
-	})
-}
-
-func (f *searchForm) step(by int, key rune) func() {
-	return func() {
-		if one := f.fields[f.at]; one.atEdge(by) {
-			f.moveTo(f.at + by)
-		} else {
-			one.update(tea.KeyPressMsg{Code: key})
-		}
-	}
-}
-
-func (f *searchForm) addSheet() {
-	in, err := sheet.ParseLQL(f.field(action.InterfaceField).text())
-	if err != nil && (!f.keeps() || f.from.LQL != "") {
-		f.refuse(action.SearchFault{Field: action.InterfaceField, Err: err})
-		return
-	}
-	f.push(newSheetEditor(f.app, in, nil, "keep", func(e *sheetEditor) {
-		if err := action.CheckSheet(in, e.cells); err != nil {
-			f.fail("%v", err)
-			return
-		}
-		f.sheets, f.edited, f.fault = append(f.sheets, e.cells), true, action.SearchFault{}
-		f.back()
-		f.focus(action.TestsField)
-	}))
-}
-
-func (f *searchForm) bindings() []binding {
-	hint := func(shown bool, text string) string { return map[bool]string{true: text}[shown] }
-	return []binding{
-		{"ctrl+s", "search", "search; so does enter on an empty line of tests, or further down", f.submit},
-		{"tab", "next", "complete a path, or go to the next field", f.next},
-		{"shift+tab", "", "the previous field", func() { f.moveTo(f.at - 1) }},
-		{"enter ctrl+j", "", "a new line, or the next step", f.enter},
-		{"up", "", "the line or the field above", f.step(-1, tea.KeyUp)},
-		{"down", "", "the line or the field below", f.step(1, tea.KeyDown)},
-		f.leaveEditor(f),
-		{"ctrl+t", "sheet", "add a test in the sheet editor", f.addSheet},
-		{"ctrl+x", hint(f.sheets != nil, "drop sheet"), "drop the last sheet", func() { f.sheets = f.sheets[:max(0, len(f.sheets)-1)] }},
-		{"ctrl+n", hint(f.from != nil, "new"), "empty the form, to search for something else", func() {
-			settings := action.DefaultSearch()
-			settings.Corpus = cmp.Or(f.field(action.CorpusField).text(), f.settings.Corpus)
-			*f = searchForm{app: f.app, settings: settings}
-			f.fill(false)
-		}},
-		{"ctrl+o", hint(f.session == nil || !f.session.IsGuest(), "index"), "index more code into the corpus", func() { f.index(func() {}) }},
-	}
-}
-
-// index asks for code to add to the form's corpus.
-func (f *searchForm) index(then func()) {
-	corpus := f.request().Corpus
-	if !f.allowed(f.session.May("Index")) {
-		return
-	}
-	if corpus == "" {
-		f.refuse(action.SearchFault{Field: action.CorpusField, Err: errors.New("name a new folder for it first")})
-		return
-	}
-	f.askToIndex(corpus, func() {
-		if f.fault = (action.SearchFault{}); f.top() == f && f.prompt == nil {
-			then()
-		}
-	})
 }

@@ -11,7 +11,6 @@ import (
 	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
-	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
 
@@ -21,26 +20,25 @@ func (s *foundScreen) bindings() []binding {
 			if c, ok := s.candidate(); ok {
 				do(c)
 			} else {
-				s.tell("there is no candidate yet")
+				s.tell("there is no candidate here")
 			}
 		}
 	}
-	hint := func(shown bool, text string) string { return map[bool]string{true: text}[shown] }
 	c, ok := s.candidate()
 	idle := s.searchOf(s.name) == nil
 	return slices.Concat([]binding{
-		{"enter", hint(ok, "open"), "open the adapter, with its source and its rows", with(s.open)},
-		{"+", hint(ok && c.Verdict != query.Pass && c.Verdict != query.Incomplete, "accept"), "also accept the answers of this adapter and its cluster, in a relaxed oracle", with(s.relax)},
-		{"r", hint(idle && s.found.Undecided != nil, "run undecided"), "run the rows that undecided adapters lack, and measure any coverage that ranks", func() {
+		{"enter", either(ok, "open", ""), "open the adapter, with its source and its rows", with(s.open)},
+		{"+", either(ok && c.Verdict != query.Pass && c.Verdict != query.Incomplete, "accept", ""), "also accept this adapter's answers, in a relaxed oracle", with(s.relax)},
+		{"r", either(idle && s.found.Undecided != nil, "run undecided", ""), "run undecided adapters, and measure the coverage that ranks", func() {
 			s.measured = s.measured || action.NeedsCoverage(s.criteria)
 			s.completeMatches(s.name)
 		}},
-		{"m", hint(ok, "matrix"), "open the whole matrix", with(func(c action.Candidate) { s.openMatrix(c) })},
-		{"U", hint(ok, "source"), "show the source of the class that this adapter calls", with(func(c action.Candidate) { s.showClass(s.name, c.System) })},
-		{"#", hint(ok, "rank"), "pick the criteria that rank the matches", with(func(action.Candidate) { s.pickCriteria() })},
-		{"c", hint(ok, map[bool]string{true: "classes", false: "adapters"}[s.allAdapters]), "a row for each adapter, or for each class", func() { s.allAdapters = !s.allAdapters }},
-		{"e", "search again", "change the search, and run it again", func() { s.openSearch(false) }},
-		{"ctrl+l", "", "search a corpus for code that behaves like this adapter", func() { s.openSearch(true) }},
+		{"m", either(ok, "matrix", ""), "open the whole matrix", with(func(c action.Candidate) { s.openMatrix(c) })},
+		{"U", either(ok, "source", ""), classHelp, with(func(c action.Candidate) { s.showClass(s.name, c.System) })},
+		{"#", either(ok, "rank", ""), "choose the criteria that rank the matches", with(func(action.Candidate) { s.pickCriteria() })},
+		{"c", either(ok, either(s.allAdapters, "classes", "adapters"), ""), "show a row for each adapter, or for each class", with(func(action.Candidate) { s.allAdapters = !s.allAdapters })},
+		{"e", either(s.found.Matrix == nil, "search", "search again"), "change the search, and run it again", func() { s.openSearch(false) }},
+		{"ctrl+l", "", likeHelp, func() { s.openSearch(true) }},
 		{"O", "", "choose the oracle", func() { s.offer("Oracles", s.oracleChoices()...) }},
 		{"x delete", "", "remove what the search found", s.remove},
 	}, s.finder.bindings(s.app, &s.grid), movement(&s.grid))
@@ -55,8 +53,7 @@ func (s *foundScreen) openMatrix(c action.Candidate) *matrixScreen {
 
 // open goes to the adapter without a stop at the matrix, so that going back returns to the list.
 func (s *foundScreen) open(c action.Candidate) {
-	one := newMatrix(s.app, s.name)
-	one.level, one.title, one.only, one.folded = oneSystem, c.Label, map[cube.ID]bool{c.ID: true}, false
+	one := newSystemMatrix(s.app, s.name, c.Label, c.ID)
 	if s.push(one); s.top() == one {
 		one.jump(s.placeOf(c))
 	}
@@ -148,9 +145,9 @@ func (a *app) showClass(abstraction string, system cube.System) {
 		source, err := a.session.ClassSource(ctx, action.Scope{Abstraction: abstraction}, system.Name)
 		return func() {
 			if a.allowed(err) {
-				a.push(&textScreen{app: a, title: system.Tags[cube.ClassTag], whole: source, opensAt: declarationOf(system), render: func(p *draw.Pen, width int) []string {
-					return p.Listing(p.Highlight(source, system.Language), width, true)
-				}})
+				listing := a.newListing(system.Tags[cube.ClassTag], source, system.Language)
+				listing.opensAt = declarationOf(system)
+				a.push(listing)
 			}
 		}
 	})

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -47,4 +48,16 @@ func TestMappingsAreShortenedInAnyScript(t *testing.T) {
 	if short, heading := action.ShortMapping(adapter), calledBy(adapter); short != "füge→压入" || heading != "压入" {
 		t.Errorf("the mapping is %q, and its heading %q", short, heading)
 	}
+}
+
+func TestASearchKeepsTheWarningsOfItsIndexingAndTheKeysOfItsAdvice(t *testing.T) {
+	needPython(t)
+	dir := t.TempDir()
+	t.Setenv("XDG_STATE_HOME", dir)
+	write(t, filepath.Join(dir, "lib", "a_module_with_a_name_that_takes_up_room.py"), "def double(n):\n    return 'far more words than the line has room for, ' * n\n")
+	write(t, filepath.Join(dir, "lib", "broken.jar"), "no archive")
+	u := onStudy(t, 80, 24, "interface.lql", "Double { double(int)->String }", "calls.txt", `double(2) -> "a long expectation that nothing here will ever meet"`)
+	u.press("ctrl+f", "ctrl+s").sees("There is no corpus there yet").press("i", filepath.Join(dir, "lib"), "enter")
+	u.sees("warning", "broken.jar", "Nothing testable matched", "+ accepts a candidate's answers, and e changes the search.")
+	u.walkHere(action.Editor)
 }

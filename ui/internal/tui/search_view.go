@@ -2,14 +2,12 @@ package tui
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"srmlab/cube"
 	"srmlab/query"
-	"srmlab/runner/search"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/render"
@@ -26,8 +24,8 @@ func (s *foundScreen) table() draw.Table {
 		{"#", true, func(y int, _ action.Candidate) draw.Cell {
 			return draw.Cell{Text: strconv.Itoa(y + 1), Paint: s.pen.Dim}
 		}},
-		{map[bool]string{true: "adapter", false: "class"}[s.allAdapters], false, func(_ int, c action.Candidate) draw.Cell {
-			return draw.Cell{Text: s.endOf(map[bool]string{true: c.Name, false: c.Class()}[s.allAdapters], s.width*2/5)}
+		{either(s.allAdapters, "adapter", "class"), false, func(_ int, c action.Candidate) draw.Cell {
+			return draw.Cell{Text: s.endOf(either(s.allAdapters, c.Name, c.Class()), s.width*2/5)}
 		}},
 		{"verdict", false, func(_ int, c action.Candidate) (cell draw.Cell) {
 			if s.confirms(c) {
@@ -98,11 +96,20 @@ func (s *foundScreen) view(width, height int) []string {
 		s.grid.Show(s.table())
 	}
 	lines := s.funnelLines(width, height)
-	if advice := s.advice(); advice != "" {
-		wrapped := strings.Split(s.pen.Wrap(show.Text(advice), width-2, ""), "\n")
-		for _, line := range wrapped[:min(len(wrapped), 3, height/6)] {
-			lines = append(lines, " "+s.pen.Warn.On(line))
+	if s.found.Matrix == nil && s.searchOf(s.name) == nil && !s.busy() {
+		return s.advise("No search has added anything here. {ctrl+f} begins one.", width)
+	}
+	// The cause gives way, so that the keys are always there.
+	if cause, keys := s.advice(); keys != "" {
+		if cause != "" {
+			said := s.pen.Paragraph(show.Start(cause, width), s.pen.Warn, width)
+			if last := max(1, min(3, height/7)) - 1; len(said) > last+1 {
+				said[last] = s.pen.Cut(said[last]+said[last+1], width-1)
+				said = said[:last+1]
+			}
+			lines = append(lines, said...)
 		}
+		lines = append(lines, s.pen.Paragraph(s.withKeys(keys), "", width)...)
 	}
 	c, ok := s.candidate()
 	if height -= len(lines); !ok || s.grid.Rows == 0 {
@@ -139,78 +146,6 @@ func (s *foundScreen) details(c action.Candidate, width int) []string {
 	return []string{" " + s.pen.Accent.On(first), " " + s.pen.Accent.On(s.pen.Cut(strings.ReplaceAll(rest, "\n", " "), width-2))}
 }
 
-// funnelLines has a column a stage. A bar's length goes by the logarithm, since a thousand classes may leave one.
-func (s *foundScreen) funnelLines(width, height int) []string {
-	type stage struct {
-		name string
-		search.Stage
-		paint draw.Paint
-	}
-	f, running := s.funnel()
-	stages := []stage{
-		{"retrieved", search.Stage{Classes: f.Retrieved}, s.pen.Accent}, {"clone-free", search.Stage{Classes: f.CloneFree}, s.pen.Accent},
-		{"adaptable", f.Adaptable, s.pen.Accent}, {"testable", f.Testable, s.pen.Accent}, {"matched", f.Matched, s.pen.Pass},
-	}
-	if s.found.IsRelaxed && !running {
-		stages = append(stages, stage{s.found.Judge.Name, s.found.Relaxed, s.pen.Oracle})
-	}
-	texts := func(unit string) (all [][2]string, needed int) {
-		for _, st := range stages {
-			both := [2]string{fmt.Sprint(st.Classes, " ", s.pen.Cut(show.Text(st.name), 12)), ""}
-			if st.Adapters > 0 {
-				both[1] = strings.Replace(show.Count(st.Adapters, "adapter"), "adapters", unit, 1)
-			}
-			all, needed = append(all, both), needed+max(s.pen.StringWidth(both[0]), len(both[1]))+1
-		}
-		return all, needed
-	}
-	all, needed := texts("adapters")
-	if needed > width {
-		all, needed = texts("ad.")
-	}
-	spare := max(0, min(12, (width-needed)/len(stages)))
-	lines, bar := []string{" ", " ", " "}, 9+max(0, spare-1)
-	for i, st := range stages {
-		cell := max(s.pen.StringWidth(all[i][0]), len(all[i][1])) + 1 + spare
-		count, name, _ := strings.Cut(all[i][0], " ")
-		filled := int(math.Ceil(float64(bar) * math.Log1p(float64(st.Classes)) / math.Log1p(float64(max(1, f.Retrieved, st.Classes)))))
-		filled = min(filled, bar)
-		lines[0] += s.pen.Left((st.paint+s.pen.Bold).On(count)+" "+name, cell)
-		lines[1] += s.pen.Left(st.paint.On(strings.Repeat("█", filled))+s.pen.Dim.On(strings.Repeat("░", bar-filled)), cell)
-		lines[2] += s.pen.Left(s.pen.Dim.On(all[i][1]), cell)
-	}
-	switch {
-	case height < 12:
-		return lines[:1]
-	case height < 30:
-		return lines
-	}
-	return []string{"", lines[0], lines[1], lines[2], ""}
-}
-
-// advice says what to do next.
-func (s *foundScreen) advice() string {
-	switch _, running := s.funnel(); {
-	case running || s.found.Matrix == nil && s.busy():
-		return ""
-	case s.found.Matrix == nil:
-		return "No search has added anything here. " + s.keyFor("ctrl+f") + " begins one."
-	case s.found.Undecided != nil:
-		return fmt.Sprintf("%s undecided: no row fails, but some have not run. %s runs them.", show.Count(len(s.found.Undecided), "adapter"), s.keyFor("r"))
-	case s.found.LacksCoverage() && !s.measured:
-		return s.keyFor("r") + " measures the coverage that the ranking goes by."
-	case s.found.LacksCoverage() && s.running == nil:
-		return "No match has a coverage, which is measured only of classes in jars."
-	case s.found.Dry() == "":
-		return ""
-	}
-	dry := s.found.Dry()
-	if dry = strings.ToUpper(dry[:1]) + dry[1:] + ". "; s.found.Candidates != nil {
-		dry += s.keyFor("+") + " accepts a candidate's answers; "
-	}
-	return dry + s.keyFor("ctrl+f") + " changes the search."
-}
-
 func (s *foundScreen) status() (about, place string) {
 	c, ok := s.candidate()
 	if !ok {
@@ -236,14 +171,11 @@ func (s *foundScreen) status() (about, place string) {
 }
 
 // adapterNotes stand above an adapter's source.
-func adapterNotes(p *draw.Pen, system cube.System, width int) (lines []string) {
+func adapterNotes(p *draw.Pen, system cube.System, width int) []string {
 	if system.Origin != cube.Found {
 		return nil
 	}
-	for line := range strings.SplitSeq(p.Wrap(show.Start(action.ShortMapping(system), 3*width), max(1, width-2), ""), "\n") {
-		lines = append(lines, " "+p.Accent.On(line))
-	}
-	return lines
+	return p.Paragraph(show.Start(action.ShortMapping(system), 3*width), p.Accent, width)
 }
 
 // operationName is the part of a short mapping that a column's neighbours share.

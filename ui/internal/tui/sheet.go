@@ -100,20 +100,19 @@ func (s *sheetScreen) status() (about, place string) {
 }
 
 func (s *sheetScreen) bindings() []binding {
-	return append([]binding{
-		{"enter", "whole value", "show the cell in full", s.open},
+	return slices.Concat([]binding{
+		{"enter", "whole value", "show the cell whole", s.open},
 		{"e", "expect", "edit what the oracle expects on this row", func() {
 			first, _ := s.m.RowsOf(s.test)
 			s.grid.Column = 1
 			s.editExpectation(s.m, first+s.grid.Row, "")
 		}},
-		{"tab", "pane", "the next pane", s.panes.next},
+		s.panes.binding(),
 		s.gutterBinding(&s.panes),
-		{".", "next system", "the same test on the next system", func() { s.step(1) }},
-		{",", "", "the same test on the previous system", func() { s.step(-1) }},
-		{"]", "repetition", "the next repetition", func() { s.stepRepetition(1, s.m.Repetitions) }},
-		{"[", "", "the previous repetition", func() { s.stepRepetition(-1, s.m.Repetitions) }},
-	}, movement(s.panes.target(&s.grid))...)
+	}, s.unless(either(len(s.m.Systems) == 1, "there is no other system", ""),
+		binding{".", "next system", "show the same test on the next system", func() { s.step(1) }},
+		binding{",", "", "show the same test on the previous system", func() { s.step(-1) }},
+	), s.repetitionBindings(func() int { return s.m.Repetitions }), movement(s.panes.target(&s.grid)))
 }
 
 func (s *sheetScreen) step(by int) {

@@ -47,7 +47,7 @@ func (a *app) compareGroups(sampling action.Sampling) {
 }
 
 func swapKey(first, second *string) binding {
-	return binding{"x", "swap", "swap a and b", func() { *first, *second = *second, *first }}
+	return binding{"T", "swap", "swap a and b", func() { *first, *second = *second, *first }}
 }
 
 func (a *app) openGroupComparison(req action.GroupComparison) {
@@ -87,7 +87,7 @@ func (a *app) compareFile() {
 
 func (a *app) openFileComparison(req action.FileComparison, columns []string) {
 	s := a.newFigure("compare")
-	s.source = req.Path
+	s.source, s.empty = req.Path, "These columns have no numbers. {a} chooses others."
 	s.describe = func() (string, action.Flags, figureQuery) {
 		now := req
 		return "compare", now.Flags(), func(ctx context.Context) (action.Figure, error) { return a.session.CompareFile(ctx, now) }

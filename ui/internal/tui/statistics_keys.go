@@ -11,31 +11,38 @@ import (
 func (s *pivotScreen) statisticsBindings() []binding {
 	return []binding{
 		{"b", "bars", "draw the pivot as a chart of bars", s.openBars},
-		{"i", "statistics", "statistics of each column over the rows, with box plots and histograms", func() {
-			req := s.request
+		{"i", "statistics", "show statistics of each column, with box plots and histograms", func() {
+			req := s.numeric()
 			s.openStatistics(action.Sampling{Scope: req.Scope, Measure: req.Measure, Aggregate: req.Aggregate, Where: req.Where, Per: req.Rows, By: req.Columns})
 		}},
 	}
 }
 
-func (s *overview) statisticsBindings() []binding {
-	return []binding{{"i", "statistics", "statistics and charts; compare two groups, or two columns of a file; the HTML report", func() {
-		req := action.Sampling{Scope: s.wholeScope(), Measure: query.ClusterCount}
-		if slices.Contains(query.Tags(s.matrices), "model") {
-			req.By = []query.Dimension{"model"}
-		}
-		s.offer("Statistics",
-			binding{"s", "", "describe a measure, such as clusters by model", func() { s.openStatistics(req) }},
-			binding{"c", "", "compare two models, environments or other groups", func() {
-				s.compareGroups(action.Sampling{Scope: req.Scope, Measure: "pass@1"})
-			}},
-			binding{"f", "", "compare two columns of a file", s.compareFile},
-			binding{"h", "", "write the HTML report", func() { s.exportWith(s.reportExporters()[0]) }})
-	}}}
+// numeric is the pivot's request, with the pass rate in place of a measure that is no number.
+func (s *pivotScreen) numeric() action.PivotRequest {
+	req := s.request
+	if req.Measure == query.Outputs {
+		req.Measure = query.PassRate
+	}
+	return req
+}
+
+func (s *overview) offerStatistics() {
+	req := action.Sampling{Scope: s.wholeScope(), Measure: query.ClusterCount}
+	if slices.Contains(query.Tags(s.matrices), "model") {
+		req.By = []query.Dimension{"model"}
+	}
+	s.offer("Statistics",
+		binding{"s", "", "describe a measure, such as clusters by model", func() { s.openStatistics(req) }},
+		binding{"c", "", "compare two models, environments or other groups", func() {
+			s.compareGroups(action.Sampling{Scope: req.Scope, Measure: "pass@1"})
+		}},
+		binding{"f", "", "compare two columns of a file", s.compareFile},
+		binding{"h", "", "write the HTML report", func() { s.exportWith(s.reportExporters()[0]) }})
 }
 
 func (s *pivotScreen) openBars() {
-	req, next := s.request, s.newFigure("bars")
+	req, next := s.numeric(), s.newFigure("bars")
 	next.zoomed = true
 	next.describe = func() (string, action.Flags, figureQuery) {
 		req.Oracle, req.Equality = s.oracle, s.equality
@@ -52,24 +59,6 @@ func (s *pivotScreen) openBars() {
 	s.push(next)
 }
 
-// measureKey offers the pivot's measures, but for the one that is no number.
-func (a *app) measureKey(scope action.Scope, measure *query.Measure, aggregate *query.Aggregate) binding {
-	return binding{"m", "measure", "choose the measure", func() {
-		from := a.top()
-		a.await(true, func(ctx context.Context) reply {
-			imported, err := a.session.Measurements(ctx, scope)
-			return func() {
-				if err != nil {
-					a.fail("%v", err)
-				} else if a.top() == from && a.prompt == nil {
-					a.offerMeasures(measure, aggregate, imported)
-					a.menu.choices = slices.DeleteFunc(a.menu.choices, func(b binding) bool { return b.help == string(query.Outputs) })
-				}
-			}
-		})
-	}}
-}
-
 // samplingKeys choose what is measured, for which unit and in which groups.
 func (a *app) samplingKeys(req *action.Sampling) []binding {
 	choose := func(title string, into *[]query.Dimension, others ...binding) func() {
@@ -78,7 +67,7 @@ func (a *app) samplingKeys(req *action.Sampling) []binding {
 	return []binding{
 		a.measureKey(req.Scope, &req.Measure, &req.Aggregate),
 		{"b", "group by", "make a row for each member of a dimension", choose("Group by", &req.By, binding{"-", "", "nothing", func() { req.By = nil }})},
-		{"p", "per", "choose what each value is of: an abstraction, a system, a test", choose("One value for each", &req.Per)},
+		{"p", "per", "take one value for each abstraction, system or test", choose("One value for each", &req.Per)},
 	}
 }
 

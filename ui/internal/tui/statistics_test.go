@@ -66,7 +66,7 @@ func TestStatisticsFollowTheirKeys(t *testing.T) {
 	u.press("m", "r", "p", "s").sees("pass-rate per system", "large │ 0.5000 │")
 	u.press("tab", "Y").misses("│ median │").sees("--chart bars")
 	u.press("tab", "=", "m", "2").sees("small against large", "-3.")
-	u.press("x").sees("large against small").misses("-3.")
+	u.press("T").sees("large against small").misses("-3.")
 	u.press("b", "m").sees("model is what is compared").misses("large against small").press("b", "-").sees("large against small")
 
 	u.keep(1)

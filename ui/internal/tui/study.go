@@ -61,7 +61,7 @@ func (a *app) showSteps(folder string) {
 		a.back()
 	}
 	s := &stepList{tableScreen: &tableScreen{app: a, title: "steps"}, folder: folder}
-	s.empty = "This study has no step yet. " + a.keyFor("r") + " runs its script."
+	s.empty = "This study has no step yet. {r} runs its script."
 	s.request = func() (string, action.Flags, tableQuery) {
 		return "study", action.Flags{"--list"}, func(ctx context.Context) (action.Table, error) {
 			t, err := a.session.Steps(ctx, folder)

@@ -22,13 +22,16 @@ func (g *gridded) mainGrid() *draw.Grid { return &g.grid }
 
 // gridPlace says where the cursor is, and what is out of view.
 func gridPlace(g *draw.Grid) (place string) {
+	if g.Rows == 0 {
+		return ""
+	}
 	if g.Before > 0 {
 		place = fmt.Sprintf("◂ %d  ", g.Before)
 	}
 	if g.After > 0 {
 		place += fmt.Sprintf("%d more ▸  ", g.After)
 	}
-	return place + fmt.Sprintf("line %d/%d", min(g.Row+1, g.Rows), g.Rows)
+	return place + fmt.Sprintf("line %d/%d", g.Row+1, g.Rows)
 }
 
 // tableQuery makes a table off the screen's goroutine.
@@ -50,12 +53,16 @@ type tableScreen struct {
 	title string
 	// request describes what to show now, by the command that prints it, and returns the query for it.
 	request func() (name string, flags action.Flags, query tableQuery)
-	// empty is the advice for a table without rows.
+	// empty is the advice for a table without rows, with its keys in braces.
 	empty string
 	// open, if set, is what Enter does with a row. Otherwise it shows the cell whole.
 	open func(row []any)
 	// keys come before the screen's own.
 	keys []binding
+	// rowKeys follow them, and need a row.
+	rowKeys []binding
+	// roomy lets columns be wide even where there are many.
+	roomy bool
 
 	table action.Table
 	// sorted is the column that orders the rows, from 1, and negative for the largest first.
@@ -95,6 +102,23 @@ func (s *tableScreen) row() []any {
 	return s.table.Rows[s.grid.Row]
 }
 
+// onRow returns what one of rowKeys does.
+func (s *tableScreen) onRow(do func(row []any)) func() { return func() { do(s.row()) } }
+
+// field returns what a row has in a column, or nil if there is no such column.
+func (s *tableScreen) field(row []any, column string) any {
+	if x := slices.Index(s.table.Columns, column); x >= 0 {
+		return row[x]
+	}
+	return nil
+}
+
+// text is field for a column of text.
+func (s *tableScreen) text(row []any, column string) string {
+	text, _ := s.field(row, column).(string)
+	return text
+}
+
 func (s *tableScreen) refresh() bool {
 	t := s.table
 	s.grid.Show(draw.Table{
@@ -110,35 +134,59 @@ func (s *tableScreen) refresh() bool {
 			_, numeric := render.Numeric(t.Rows[y][x])
 			return draw.Cell{Text: show.Start(render.Text(t.Rows[y][x]), cellText), Right: numeric}
 		},
-		MaxWidth: func(_, width int) int { return max(16, min(width*2/5, width*2/max(1, len(t.Columns)))) },
+		MaxWidth: func(_, width int) int {
+			if s.roomy {
+				return width * 2 / 5
+			}
+			return max(16, min(width*2/5, width*2/max(1, len(t.Columns))))
+		},
 	})
 	return true
 }
 
+// view has a caption that is too long for the status line above the rows.
 func (s *tableScreen) view(width, height int) []string {
-	if len(s.table.Rows) > 0 || s.busy() || s.err != nil {
-		return s.grid.View(s.pen, width, height)
+	caption := s.longCaption(width)
+	caption = caption[:min(len(caption), height/4)]
+	return append(caption, s.rowsView(width, height-len(caption))...)
+}
+
+// longCaption returns the lines of a caption that takes several.
+func (s *tableScreen) longCaption(width int) []string {
+	if lines := s.pen.Paragraph(show.Start(s.table.Caption, width), s.pen.Dim, width); len(lines) > 1 {
+		return lines
 	}
-	return append(s.grid.View(s.pen, width, 2), " "+cmp.Or(s.empty, "There is no row."))
+	return nil
+}
+
+func (s *tableScreen) rowsView(width, height int) []string {
+	switch {
+	case len(s.table.Rows) > 0 || s.busy():
+		return s.grid.View(s.pen, width, height)
+	case s.err != nil:
+		return s.pen.Fill(s.failed(s.err, width), width, height)
+	}
+	return s.pen.Fill(append(s.grid.View(s.pen, width, 1), s.advise(cmp.Or(s.empty, "There is no row. {esc} goes back."), width)...), width, height)
 }
 
 func (s *tableScreen) status() (about, place string) {
-	return show.Text(cmp.Or(s.table.Caption, show.Count(len(s.table.Rows), "row"))), gridPlace(&s.grid)
+	if about = show.Count(len(s.table.Rows), "row"); s.table.Caption != "" && s.longCaption(s.width) == nil {
+		about = show.Text(s.table.Caption)
+	}
+	return about, gridPlace(&s.grid)
 }
 
 func (s *tableScreen) bindings() []binding {
-	return slices.Concat([]binding{{"enter", "open", "open the row, or show the cell whole", s.enter}}, s.keys,
-		[]binding{{"s", "sort", "sort by this column; again for the other way", s.sort}}, s.finder.bindings(s.app, &s.grid), movement(&s.grid))
+	rowless := either(len(s.table.Rows) == 0, "there is no row here", "")
+	return slices.Concat(s.unless(rowless, binding{"enter", "open", "open the row, or show the cell whole", s.enter}), s.keys,
+		s.unless(rowless, slices.Clone(s.rowKeys)...), s.unless(rowless, binding{"s", "sort", "sort by this column; again for the other way", s.sort}), s.finder.bindings(s.app, &s.grid), movement(&s.grid))
 }
 
 func (s *tableScreen) enter() {
-	switch row := s.row(); {
-	case row == nil:
-		s.tell("there is no row to open")
-	case s.open != nil:
-		s.open(row)
-	default:
-		s.showWhole(row)
+	if s.open != nil {
+		s.open(s.row())
+	} else {
+		s.showWhole(s.row())
 	}
 }
 
@@ -146,7 +194,11 @@ func (s *tableScreen) enter() {
 func (s *tableScreen) showWhole(row []any) {
 	text := render.Text(row[s.grid.Column])
 	s.push(&textScreen{app: s.app, title: s.table.Columns[s.grid.Column], whole: wholeValue(row[s.grid.Column]), render: func(p *draw.Pen, width int) []string {
-		return p.Wrapped(text, width, wholeText)
+		lines := p.Wrapped(text, width-2, wholeText)
+		for i := range lines {
+			lines[i] = " " + lines[i]
+		}
+		return lines
 	}})
 }
 
@@ -187,20 +239,4 @@ func sortedRows(rows [][]any, by int) [][]any {
 		}
 		return by * cmp.Compare(render.Text(a[x]), render.Text(b[x]))
 	})
-}
-
-// showCommand prints and copies the command that reproduces the screen.
-func (a *app) showCommand() {
-	s, ok := a.top().(reproducible)
-	if !ok {
-		a.tell("no command prints this screen")
-		return
-	}
-	line := a.session.Command(s.command())
-	if other, ok := s.(interface{ commandSource() string }); ok && other.commandSource() != "" {
-		name, flags := s.command()
-		line = action.CommandOn(other.commandSource(), name, flags)
-	}
-	a.copy(line)
-	a.tell("copied: %s", line)
 }

@@ -1,15 +1,14 @@
 package tui
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
+	"srmlab/ui/internal/show"
 )
 
 // wholeText is more lines than any value that a cube can hold needs.
@@ -30,6 +29,20 @@ type textScreen struct {
 	scroll   draw.Scroll
 	position string
 	pattern  string
+}
+
+// newProse shows paragraphs of plain text.
+func (a *app) newProse(title, text string) *textScreen {
+	return &textScreen{app: a, title: title, render: func(p *draw.Pen, width int) []string {
+		return p.Paragraph(strings.Join(show.Lines(text), "\n"), "", width)
+	}}
+}
+
+// newListing shows a numbered source.
+func (a *app) newListing(title, source, language string) *textScreen {
+	return &textScreen{app: a, title: title, whole: source, render: func(p *draw.Pen, width int) []string {
+		return p.Listing(p.Highlight(source, language), width, true)
+	}}
 }
 
 type layout struct {
@@ -60,7 +73,10 @@ func (s *textScreen) follow() {
 	})
 }
 
-func (s *textScreen) view(_, height int) (lines []string) {
+func (s *textScreen) view(width, height int) (lines []string) {
+	if len(s.lines) == 1 && strings.TrimSpace(s.lines[0]) == "" {
+		return s.advise("The text is empty. {esc} goes back.", width)
+	}
 	lines, s.position = s.scroll.View(s.lines, height)
 	return lines
 }
@@ -71,9 +87,11 @@ func (s *textScreen) status() (about, place string) {
 
 func (s *textScreen) bindings() []binding {
 	scrolling := movement(&s.scroll)
-	scrolling[1].hint, scrolling[5].hint, scrolling[7].hint = "scroll", "page", "end"
+	if s.position != "" {
+		scrolling[1].hint, scrolling[5].hint, scrolling[7].hint = "scroll", "page", "end"
+	}
 	return append(scrolling,
-		binding{"/", "find", "find text", func() {
+		binding{"/", "find", findHelp, func() {
 			s.ask(&prompt{label: "find", submit: func(text string) {
 				s.prompt, s.pattern = nil, text
 				s.find(0, 1)
@@ -84,79 +102,16 @@ func (s *textScreen) bindings() []binding {
 }
 
 func (s *textScreen) find(skip, direction int) {
+	if s.pattern == "" {
+		s.tell("%s says what to find", s.keyFor("/"))
+		return
+	}
 	matches := action.Matcher(s.pattern)
 	for at := s.scroll.Top + skip; at >= 0 && at < len(s.lines); at += direction {
 		if matches(ansi.Strip(s.lines[at])) {
-			s.scroll.Top = at
+			s.scroll.Top, s.still.remark = at, "it is in view"
 			return
 		}
 	}
 	s.fail("nothing further matches %s", s.pattern)
-}
-
-// legend explains the signs in a grid.
-var legend = [][2]string{
-	{"C2 ×6", "cluster 2: six systems that behave alike on every row"},
-	{"✓ ✗ ? ·", "pass, fail, incomplete, unjudged; then the expected cells that it matches"},
-	{"≠ 4", "a value that the oracle does not expect"},
-	{"Δ 4", "nothing is expected, and the value differs from the largest cluster's"},
-	{"† 4", "in a kill matrix, the row kills the mutant; there Δ differs from the original and does not"},
-	{"~", "the cell varies over repetitions"},
-	{"! ⧗ ↯ ⊘", "exception, timeout, crash, compile error"},
-	{"… »", "missing (not run yet), skipped (after timeouts, or the test does not reach the mutant)"},
-	{"◇ ✎", "an instance under test; an argument that the call changed"},
-	{"● ⚑ ¶", "a marked column or test; a pinned column; a note, which the panes show"},
-	{generatedSign, "a generated test"},
-	{"● ◐ ○ ?", "beside source: reached, a branch not taken, missed, unknown after a timeout or crash"},
-	{"█ ░ ·", "in a bar: pass, fail, neither"},
-	{"disagree", "the chance that two systems drawn at random are in different clusters"},
-	{"equality", "structural: 2 equals 2.0, a tuple is no list, exceptions compare by type"},
-}
-
-var mouseHelp = [][2]string{
-	{"click", "pick a cell, a pane, a choice, a key in the footer or a step of the path"},
-	{"click again", "open the cell"},
-	{"wheel", "scroll what is under the pointer; sideways with shift"},
-	{"shift+drag", "select text, in most terminals"},
-}
-
-type helpSection struct {
-	title string
-	rows  [][2]string
-}
-
-func keyRows(bindings []binding) (rows [][2]string) {
-	for _, b := range bindings {
-		rows = append(rows, [2]string{cmp.Or(b.keys, "no key"), b.help})
-	}
-	return rows
-}
-
-// help lists the keys of the screen on top.
-func (a *app) help() {
-	if s, ok := a.top().(*textScreen); ok && s.title == "help" {
-		a.back()
-		return
-	}
-	own := keyRows(a.keyed(slices.DeleteFunc(a.top().bindings(), isMovement)))
-	sections := []helpSection{
-		{"On this screen", own}, {"Signs", legend}, {"Everywhere", keyRows(a.keyed(a.globalBindings()))}, {"Moving", keyRows(a.keyed(movement(nil)))},
-	}
-	if a.options.Mouse {
-		sections = append(sections, helpSection{"Mouse", mouseHelp})
-	}
-	a.push(&textScreen{app: a, title: "help", render: func(p *draw.Pen, width int) (lines []string) {
-		const keyWidth = 15
-		for _, section := range sections {
-			lines = append(lines, " "+p.Bold.On(section.title))
-			for _, row := range section.rows {
-				key := row[0]
-				for line := range strings.SplitSeq(p.Wrap(row[1], width-keyWidth-3, ""), "\n") {
-					lines, key = append(lines, "  "+p.Accent.On(p.Left(key, keyWidth))+line), ""
-				}
-			}
-			lines = append(lines, "")
-		}
-		return lines
-	}})
 }

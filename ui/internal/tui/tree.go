@@ -108,8 +108,11 @@ func (s *treeScreen) cell(y, x int) draw.Cell {
 }
 
 func (s *treeScreen) view(width, height int) []string {
-	if len(s.tree.Lines) == 0 && !s.busy() && s.err == nil {
-		return []string{"", " There is no cluster yet. In the matrix, r runs what is missing."}
+	if s.err != nil {
+		return s.failed(s.err, width)
+	}
+	if len(s.tree.Lines) == 0 && !s.busy() {
+		return s.advise(noClusterAdvice, width)
 	}
 	about := " The further right two branches join, the more of their rows are equal."
 	if s.tree.Warning != "" {
@@ -132,25 +135,25 @@ func (s *treeScreen) status() (about, place string) {
 
 func (s *treeScreen) bindings() []binding {
 	onLine := func(run func(action.TreeLine)) func() {
-		return func() {
-			if len(s.tree.Lines) > 0 {
-				run(s.line())
-			}
-		}
+		return func() { run(s.line()) }
 	}
-	return slices.Concat([]binding{
+	return slices.Concat(s.unless(either(len(s.tree.Lines) == 0, "there is no cluster yet", ""), []binding{
 		{"enter", "open", "open the cluster", onLine(func(line action.TreeLine) {
 			s.openSystems(s.tree.Matrix, fmt.Sprint("C", line.Cluster), s.tree.Matrix.Clusters[line.Cluster-1].Systems)
 		})},
-		{"=", "why differ", "show where it differs from the marked cluster, or else from its nearest", onLine(s.compare)},
+		{"=", "why differ", "show why it and its nearest differ, or the marked cluster", onLine(s.compare)},
 		{"space", "mark", "mark the cluster, for =", onLine(func(line action.TreeLine) {
 			if s.marked == line.Cluster {
 				line.Cluster = 0
 			}
 			s.marked = line.Cluster
 		})},
-		{"tab", "go to nearest", "go to its nearest cluster", onLine(func(line action.TreeLine) { s.goTo(line.Nearest) })},
-	}, s.finder.bindings(s.app, &s.grid), movement(&s.grid))
+		{"tab", "go to nearest", "go to its nearest cluster", onLine(func(line action.TreeLine) {
+			if s.goTo(line.Nearest); line.Nearest == 0 {
+				s.tell("there is no other cluster")
+			}
+		})},
+	}...), s.finder.bindings(s.app, &s.grid), movement(&s.grid))
 }
 
 func (s *treeScreen) compare(line action.TreeLine) {

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
-	"srmlab/ui/internal/action"
 )
 
 // quit leaves, but first offers to save what would be lost.
@@ -61,67 +59,6 @@ func (a *app) rescue(ctx context.Context) (farewell string, err error) {
 		return a.farewell, nil
 	}
 	return "the workbench was ended with unsaved edits; they are in " + strings.Join(places, " and "), nil
-}
-
-// askPath asks for a file. An empty answer takes the suggested one, and tab completes a name.
-func (a *app) askPath(label, about, suggested string, submit func(path string)) {
-	if !a.allowed(a.session.MayReach("files")) {
-		return
-	}
-	p := &prompt{label: label, about: about, placeholder: suggested}
-	p.submit = func(text string) {
-		switch {
-		case text != "":
-			submit(a.session.Caller.Path(expandHome(text)))
-		case suggested != "":
-			submit(a.session.Caller.Path(suggested))
-		}
-	}
-	p.keys = []binding{{"tab", "complete", "", func() {
-		typed := p.input.Value()
-		a.hold(func(context.Context) reply {
-			completed, names := complete(a.session.Caller, typed)
-			return func() {
-				p.input.SetValue(completed)
-				if p.input.CursorEnd(); len(names) > 1 {
-					a.tell("%s", strings.Join(names, "  "))
-				}
-			}
-		})
-	}}}
-	a.ask(p, "")
-}
-
-func expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
-}
-
-// complete extends a path as far as the names in its folder agree.
-func complete(caller action.Caller, path string) (completed string, names []string) {
-	folder, start := filepath.Split(path)
-	entries, _ := os.ReadDir(caller.Path(filepath.Clean(expandHome(folder)))) // a folder that cannot be read completes nothing
-	common := ""
-	for _, entry := range entries {
-		name := entry.Name()
-		if !strings.HasPrefix(name, start) || start == "" && name[0] == '.' {
-			continue
-		}
-		if entry.IsDir() {
-			name += "/"
-		}
-		if names = append(names, name); len(names) == 1 {
-			common = name
-		}
-		for !strings.HasPrefix(name, common) {
-			common = common[:len(common)-1]
-		}
-	}
-	return folder + max(start, strings.ToValidUTF8(common, "")), names
 }
 
 func (a *app) save(then func()) {

@@ -5,107 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"srmlab/cube/sheet"
-	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
-
-// editor is a screen on which every printable key is text.
-type editor interface {
-	typist
-	// touched reports whether leaving would lose something.
-	touched() bool
-}
-
-func (a *app) leaveEditor(e editor) binding {
-	return binding{"esc ctrl+c", "cancel", "leave the editor", func() {
-		if e.touched() {
-			a.offer("What you typed is not added yet", binding{"d", "", "discard it", a.back})
-		} else {
-			a.back()
-		}
-	}}
-}
-
-// sourceEditor takes a system that is pasted or typed.
-type sourceEditor struct {
-	*app
-	parent *matrixScreen
-	area   textarea.Model
-	// pasted is the exact text of a paste, which the area shows as shown.
-	pasted, shown string
-}
-
-func newSourceEditor(parent *matrixScreen, text string) *sourceEditor {
-	e := &sourceEditor{app: parent.app, parent: parent, area: textarea.New()}
-	e.area.MaxHeight, e.area.MaxWidth, e.area.Prompt = 0, 0, ""
-	e.area.KeyMap.Paste.SetEnabled(false)
-	dim := lipgloss.NewStyle().Foreground(lipgloss.Color(e.pen.Palette.Dim))
-	e.area.SetStyles(textarea.Styles{Focused: textarea.StyleState{LineNumber: dim, CursorLineNumber: dim, Placeholder: dim}})
-	e.area.Focus()
-	e.typed(tea.PasteMsg{Content: text})
-	return e
-}
-
-func (e *sourceEditor) crumb() string { return "new system" }
-
-func (e *sourceEditor) refresh() bool { return true }
-
-func (e *sourceEditor) touched() bool { return strings.TrimSpace(e.area.Value()) != "" }
-
-func (e *sourceEditor) typed(msg tea.Msg) bool {
-	if paste, ok := msg.(tea.PasteMsg); ok {
-		// Terminals paste a line end as a carriage return.
-		paste.Content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)
-		if msg = paste; e.area.Value() == "" {
-			defer func() { e.pasted, e.shown = paste.Content, e.area.Value() }()
-		} else if strings.Contains(paste.Content, "\t") {
-			e.tell("tabs became four spaces")
-		}
-	} else if strings.Contains(e.pasted, "\t") || e.area.LineCount() >= maxEditorLines {
-		e.tell("editing here turns tabs into four spaces and keeps %d lines; an unedited paste is added exactly", maxEditorLines)
-	}
-	e.area, _ = e.area.Update(msg)
-	return true
-}
-
-// maxEditorLines is the text area's own limit.
-const maxEditorLines = 10_000
-
-func (e *sourceEditor) source() string {
-	if e.area.Value() == e.shown {
-		return e.pasted
-	}
-	return e.area.Value() + "\n"
-}
-
-func (e *sourceEditor) view(width, height int) []string {
-	e.area.SetWidth(width)
-	e.area.SetHeight(height)
-	return strings.Split(e.area.View(), "\n")
-}
-
-func (e *sourceEditor) status() (about, place string) {
-	return show.Text(interfaceText(e.parent.m)), ""
-}
-
-func (e *sourceEditor) bindings() []binding {
-	return []binding{
-		{"ctrl+s", "add and run", "name the system, add it and run it", func() {
-			e.ask(&prompt{label: "name", placeholder: "typed.py", about: "its extension gives the language: .py, .java, .js or .go", submit: func(name string) {
-				e.parent.addSource(action.AddSystemRequest{Name: name, Source: e.source()})
-			}}, "")
-		}},
-		{"tab", "indent", "four spaces", func() { e.area.InsertString("    ") }},
-		{"ctrl+j", "", "a new line", func() { e.area.InsertString("\n") }},
-		e.leaveEditor(e),
-	}
-}
 
 // sheetEditor takes a test as a table.
 type sheetEditor struct {
@@ -227,6 +132,8 @@ func (e *sheetEditor) view(width, height int) []string { return e.grid.View(e.pe
 
 func (e *sheetEditor) status() (about, place string) { return show.Text(spellInterface(e.in)), "" }
 
+func (e *sheetEditor) foremost() string { return "ctrl+s" }
+
 func (e *sheetEditor) bindings() []binding {
 	move := func(rows, columns int) func() { return func() { e.grid.Move(rows, columns) } }
 	return []binding{
@@ -235,13 +142,17 @@ func (e *sheetEditor) bindings() []binding {
 		{"shift+tab left", "", "left", move(0, -1)},
 		{"up", "", "up", move(-1, 0)},
 		{"down", "", "down", move(1, 0)},
-		{"delete backspace", "", "empty the cell", func() { e.set("") }},
+		{"delete backspace", "", "empty the cell", func() {
+			e.set("")
+			e.still.remark = "the cell is empty"
+		}},
 		{"ctrl+k", "empty row", "empty the row", func() {
+			e.still.remark = "the row is empty"
 			if y := e.grid.Row; y < len(e.cells) {
 				e.cells = slices.Replace(e.cells, y, y+1, make([]string, 3))
 			}
 		}},
-		{"ctrl+s", e.verb, "name the test, add it and run it; in a search, keep it", e.add},
+		{"ctrl+s", e.verb, "add the test and run it; in a search, keep it", e.add},
 		e.leaveEditor(e),
 	}
 }

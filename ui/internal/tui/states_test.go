@@ -1,0 +1,66 @@
+package tui
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"srmlab/ui/internal/action"
+)
+
+func TestNoKeyIsDeadAndNoScreenIsBlank(t *testing.T) {
+	// Nothing is executed: each runtime is absent, which a key must then say.
+	for _, runtime := range []string{"PYTHON", "JAVA", "NODE", "GO"} {
+		t.Setenv("SRMLAB_"+runtime, "none")
+	}
+	const source = "def f(x):\n    return x\n"
+	states := map[string]func(t *testing.T) *user{
+		"clusters": func(t *testing.T) *user {
+			if *long {
+				return onSamples(t, 80, 24)
+			}
+			return onFile(t, export(t, "t", "a", "1|2", "b", "1|3", "c", "1|2"), 80, 24)
+		},
+		"viewer": func(t *testing.T) *user {
+			session := onFile(t, export(t, "t", "a", "1|2", "b", "1|3"), 80, 24).session
+			return start(t, session.Admit(t.Context(), action.Caller{Name: "vera", Guest: action.Viewer}), 80, 24)
+		},
+		"empty cube": func(t *testing.T) *user {
+			path := filepath.Join(t.TempDir(), "empty.srh")
+			execute(t, path, "SELECT 1")
+			return onFile(t, path, 80, 24)
+		},
+		"nothing run": func(t *testing.T) *user {
+			return onStudy(t, 80, 24, "f/calls.txt", "f(1) -> 1", "f/systems/a.py", source)
+		},
+		"bare interface": func(t *testing.T) *user {
+			return onStudy(t, 80, 24, "f/interface.lql", "F { f()->int }", "g/interface.lql", "G { g(int)->int }")
+		},
+		"no test":    func(t *testing.T) *user { return onStudy(t, 80, 24, "systems/a.py", source) },
+		"no system":  func(t *testing.T) *user { return onStudy(t, 80, 24, "calls.txt", "f(1) -> 1") },
+		"one system": func(t *testing.T) *user { return onFile(t, export(t, "t", "a", "1"), 80, 24) },
+	}
+	for name, open := range states {
+		t.Run(name, func(t *testing.T) {
+			if strings.HasPrefix(name, "no ") && !*long {
+				t.Skip("needs -long; a bare interface has neither tests nor systems")
+			}
+			t.Chdir(t.TempDir())
+			open(t).walk()
+		})
+	}
+}
+
+func TestAKeyThatMeetsAnEdgeSaysSo(t *testing.T) {
+	u := onFile(t, export(t, "t", "a", "1|2"), 80, 24)
+	u.press("up").sees("at the top").press("down").misses("at the").sees("line 2/2").press("down").sees("at the bottom")
+}
+
+func TestAMatrixOffersItsOracles(t *testing.T) {
+	u := onFile(t, export(t, "t", "a", "1|2"), 80, 24).press("o", "mine", "enter").sees("oracle: mine")
+	u.press("O").sees("1 judge by expected", "2 judge by mine (as now)").press("1").sees("oracle: expected")
+}
+
+func TestAdviceNamesTheUsersKeys(t *testing.T) {
+	samplesWith(t, Options{Keys: keysOf(t, "[keys]\n'/' = 'z'")}).press("z", "{r}", "enter").sees("No abstraction matches the filter. z changes it.")
+}
