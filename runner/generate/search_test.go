@@ -72,7 +72,7 @@ func TestOnlyValidInputsAreKept(t *testing.T) {
 		pose("F { f(int, String)->int }", "False"))
 	wantCalls(t, results[0], "", `f(41, "m")`)
 	wantCalls(t, results[1], "", `f(11, "m")`)
-	for i, want := range []string{"NameError: name 'm'", "none of 300 candidates"} {
+	for i, want := range []string{"NameError: name 'm'", "none of the 300 tests"} {
 		if r := results[2+i]; r.Tests != nil || !strings.Contains(strings.Join(r.Warnings, ""), want) {
 			t.Errorf("want no test and a warning of %q, got %v and %v", want, r.Tests, r.Warnings)
 		}
