@@ -23,6 +23,15 @@ for model in models:
         fail("%s has no completions of %s" % (folder, model))
     import_(files, tag={"model": model})
 
+# MultiPL-E has mended some tests between its releases. Those in the last model's files judge every model.
+listing = "SELECT abstraction, test FROM tests"
+judging = set([(t["abstraction"], t["test"]) for t in sql(listing, src="%s/%s" % (folder, models[-1]))])
+problems = set([problem for problem, _ in judging])
+step("align")
+for t in sql(listing):
+    if t["abstraction"] in problems and (t["abstraction"], t["test"]) not in judging:
+        remove(abstraction=t["abstraction"], test=t["test"])
+
 step("replicate")
 run()
 print("1. pass@1 by model")

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.starlark.net/starlark"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/study"
 )
@@ -40,7 +41,7 @@ func (s *step) add(command, key string, r result) {
 	s.Step.Executed, s.Seconds = s.Step.Executed+r.Executed, s.Seconds+r.Seconds
 }
 
-var stepName = regexp.MustCompile(`^[\pL\pN][\pL\pN_ .+-]{0,63}$`)
+var stepName = lazy.Regexp(`^[\pL\pN][\pL\pN_ .+-]*$`)
 
 // stepFunction is step(name, after).
 func (p *pass) stepFunction(thread *starlark.Thread, args starlark.Tuple, keywords []starlark.Tuple) (starlark.Value, error) {
@@ -49,7 +50,7 @@ func (p *pass) stepFunction(thread *starlark.Thread, args starlark.Tuple, keywor
 	if err := starlark.UnpackArgs("step", args, keywords, "name", &name, "after?", &after); err != nil {
 		return nil, err
 	}
-	if !stepName.MatchString(name) {
+	if !stepName().MatchString(name) || utf8.RuneCountInString(name) > 64 {
 		return nil, fmt.Errorf("%q cannot name a file; use up to 64 letters, digits, spaces and _ . + -", name)
 	}
 	if err := p.begin(); err != nil {

@@ -101,9 +101,7 @@ func (s *stepList) read() {
 				s.fail("%v", err)
 				return
 			}
-			s.push(&textScreen{app: s.app, title: filepath.Base(path), whole: text, render: func(p *draw.Pen, width int) []string {
-				return p.Listing(p.Highlight(text, "python"), width, true)
-			}})
+			s.push(s.newListing(filepath.Base(path), text, "python"))
 		}
 	})
 }
