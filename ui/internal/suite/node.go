@@ -210,7 +210,7 @@ func (n *node) plainly(x operand, want wanted) string {
 			!numeric && !ofKind(value.Bool, value.String, value.List)(v)
 	}
 	switch {
-	case want.Value.Holds(ambiguous) || n.exotic && ofKind(value.Int, value.Float, value.List)(want.Value):
+	case want.Holds(ambiguous) || n.exotic && ofKind(value.Int, value.Float, value.List)(want.Value):
 	case want.how == "loosely" && want.Kind == value.List:
 		return "assert.deepEqual(" + x.code + ", " + n.natural(want.Value).code + ");"
 	case want.how == "":

@@ -254,10 +254,10 @@ func (p *python) plainly(x operand, want wanted) string {
 		return v.Kind == value.Bool || numeric && (n.Number == 0 || n.Number == 1)
 	}
 	switch {
-	case want.how != "" && want.how != "pythonic" || want.Value.Holds(unspellable) || want.Value.Holds(isNaN):
+	case want.how != "" && want.how != "pythonic" || want.Holds(unspellable) || want.Holds(isNaN):
 	case want.Kind == value.Null || want.Kind == value.Bool && want.how == "":
 		return "assert " + x.code + " is " + p.expected(want.Value)
-	case want.how == "pythonic" || !want.Value.Holds(ambiguous):
+	case want.how == "pythonic" || !want.Holds(ambiguous):
 		return "assert " + x.code + " == " + p.expected(want.Value)
 	case want.Kind == value.Int || want.Kind == value.Float:
 		return "assert " + use("not_boolean", x.code) + " == " + p.expected(want.Value)
