@@ -110,7 +110,7 @@ func (v *verifier) plan(tx *cube.Tx, b *batch, columns []column) {
 	}
 	first := columns[0]
 	sources, sheets, results := tx.Sources(ids...), tx.Sheets(first.ID), tx.Results(cube.Cell{Abstraction: first.ID, Environment: first.Environment})
-	peers := map[time.Duration]bool{}
+	peers, start := map[time.Duration]int{}, len(b.cells)
 	for _, col := range columns {
 		s := col.system()
 		_, unequipped := library.Archives(s.Language, sources[s.Digest])
@@ -138,14 +138,34 @@ func (v *verifier) plan(tx *cube.Tx, b *batch, columns []column) {
 				v.leave(cause+", nor is it in the bundle", 1, true)
 			default:
 				limit := v.limitOf(c)
-				if b.add(c, sources[s.Digest], sheets[t.ID], limit); s.Parent == 0 && s.Origin != cube.Reference && !removed {
-					peers[limit] = true
+				if b.add(c, sources[s.Digest], sheets[t.ID], limit); c.isPeer() && !removed {
+					peers[limit]++
 				}
 			}
 		}
 	}
-	if limits := slices.Sorted(maps.Keys(peers)); len(limits) > 1 {
-		v.Warnings = append(v.Warnings, fmt.Sprintf("the systems of %s were not treated alike: their time limits are from %s to %s", first.Name, limits[0], limits[len(limits)-1]))
+	v.compareLimits(b.cells[start:], peers)
+}
+
+// isPeer reports whether a run gives the cell the same limit as most others.
+func (c *cell) isPeer() bool { return c.system().Parent == 0 && c.system().Origin != cube.Reference }
+
+// compareLimits reports the timeouts that a limit of their own may have made, given how many cells of the matrix have each limit.
+func (v *verifier) compareLimits(cells []*cell, peers map[time.Duration]int) {
+	limits := slices.Sorted(maps.Keys(peers))
+	if len(limits) < 2 {
+		return
+	}
+	v.Warnings = append(v.Warnings, fmt.Sprintf("the time limits in %s differ, from %s to %s", cells[0].Name, limits[0], limits[len(limits)-1]))
+	slices.Reverse(limits)
+	common := slices.MaxFunc(limits, func(a, b time.Duration) int { return cmp.Compare(peers[a], peers[b]) })
+	for _, c := range cells {
+		if c.isPeer() && c.job.limit < common && timedOut(c.recorded) {
+			f := c.finding(TimeLimit)
+			f.Row, f.Recorded = slices.IndexFunc(c.recorded, isTimeout)+1, string(value.Timeout)
+			f.Detail = fmt.Sprintf("it was given %s, and most cells %s", c.job.limit, common)
+			v.Findings = append(v.Findings, f)
+		}
 	}
 }
 
@@ -163,10 +183,11 @@ func (c *cell) finding(kind Kind) Finding {
 
 // limitOf returns the time that a cell was given. Nothing else of its setup is taken from the bundle.
 func (v *verifier) limitOf(c *cell) time.Duration {
-	const longest = 240 * time.Hour
+	// No mutant is given less than shortest, under which anything could be made to time out.
+	const shortest, longest = 25 * time.Millisecond, 240 * time.Hour
 	text, _, _ := strings.Cut(c.setup.Limits, " ")
 	limit, _ := time.ParseDuration(text)
-	return min(cmp.Or(max(limit, 0), v.usual), longest)
+	return min(max(cmp.Or(limit, v.usual), min(v.usual, shortest), time.Millisecond), longest)
 }
 
 func (b *batch) add(c *cell, source string, rows sheet.Sheet, limit time.Duration) {
