@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"os/user"
@@ -37,11 +38,7 @@ func (l *lab) stranger(archive string) *lab {
 	l.Helper()
 	other := newLab(l.TB).frugal()
 	other.env = append(other.env, "HOME="+other.path("home"), "XDG_CACHE_HOME="+other.path("home/cache"))
-	text, err := os.ReadFile(l.path(archive))
-	if err != nil {
-		l.Fatal(err)
-	}
-	other.write(archive, string(text))
+	other.write(archive, l.bytesOf(archive))
 	return other
 }
 
@@ -83,8 +80,7 @@ func TestABundleHoldsTheWholeCubeAndNothingOfItsAuthor(t *testing.T) {
 	l.run("bundle", "c.srh", "b")
 	l.run("bundle", "c.srh", "b.zip")
 	l.run("bundle", "c.srh", "again.zip")
-	all := l.filesBelow(".")
-	if all["b.zip"] != all["again.zip"] {
+	if l.bytesOf("b.zip") != l.bytesOf("again.zip") {
 		t.Error("one cube gave two archives")
 	}
 	check := exec.Command("sha256sum", "-c", "--strict", "SHA256SUMS")
@@ -140,6 +136,31 @@ func TestABundleBringsTheLibrariesOfFoundSystems(t *testing.T) {
 	}
 	l.run("import", "again.srh", "b.zip")
 	l.run("verify", "bare")
+}
+
+func TestAStudyIsBundledAsItRan(t *testing.T) {
+	l := studyLab(t)
+	const script = "step('in')\nimport_(param('from', 'gcd'))\nstep('run')\nrun()\nsystems(output='tables/systems.csv')\n"
+	l.write("s.star", script)
+	l.fails([]string{"bundle", "s.star", "b"}, "has not been run")
+	l.run("study", "s.star", "--set", "from="+l.path("gcd"))
+	l.run("bundle", "s.study", "b")
+	files := l.filesBelow("b")
+	if files["script/s.star"] != script || files["outputs/tables/systems.csv"] != l.bytesOf("s.study/tables/systems.csv") || strings.Contains(files["manifest.json"], l.dir) {
+		t.Errorf("the bundle has %q, with the manifest %s", slices.Sorted(maps.Keys(files)), files["manifest.json"])
+	}
+	l.wantText("the manifest", files["manifest.json"], `"step": "run"`, `"from": "…/gcd"`, `"name": "in"`)
+	_, said := l.run("bundle", "s.star", "early", "--step", "in")
+	l.wantText("the warning", said, "has executed no cell")
+	for _, file := range []string{"s.star", "gcd/calls.txt", "s.study/tables/systems.csv"} {
+		was := l.bytesOf(file)
+		l.write(file, was+"\n")
+		l.fails([]string{"bundle", "s.star", "late"}, "not as when it ran")
+		l.write(file, was)
+	}
+	l.write("t.star", "import_('gcd')\nfail('stop')\n")
+	l.try("study", "t.star")
+	l.fails([]string{"bundle", "t.star", "late"}, "stopped before its end")
 }
 
 func TestARecordingIsBundledAndNotVerified(t *testing.T) {

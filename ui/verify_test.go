@@ -20,15 +20,6 @@ func (l *lab) changeObservations(bundle, statements string) {
 	}
 }
 
-func (l *lab) replaceIn(file, old, with string) {
-	l.Helper()
-	text, err := os.ReadFile(l.path(file))
-	if err != nil || !strings.Contains(string(text), old) {
-		l.Fatalf("%s has no %q: %v", file, old, err)
-	}
-	l.write(file, strings.Replace(string(text), old, with, 1))
-}
-
 func (l *lab) renewSums(bundle string) {
 	var sums strings.Builder
 	for name, text := range l.filesBelow(bundle) {
@@ -91,7 +82,7 @@ func TestTamperingIsReportedByCell(t *testing.T) {
 	l.wantFindings("whole", 3, "differs wrong.py f(5)@1 6 -> 10", flipped)
 
 	edit := func(file, old, with string) func(string) {
-		return func(b string) { l.replaceIn(b+"/"+file, old, with) }
+		return func(b string) { l.replace(b+"/"+file, old, with) }
 	}
 	change := func(statements string) func(string) { return func(b string) { l.changeObservations(b, statements) } }
 	for i, c := range []struct {
@@ -146,7 +137,9 @@ func TestChanceAndTheTimeLimitExcuseNoForgery(t *testing.T) {
 	forge("honest", "UPDATE o SET outcome = 'timeout', value = '' WHERE system = 'near.py'; UPDATE o SET outcome = 'value', value = '1' WHERE system = 'over.py'")
 	tolerated := []string{"varies noise.py f()@1 *", "time-limit near.py f()@1 timeout -> 1", "time-limit over.py f()@1 1 -> timeout"}
 	l.wantFindings("honest", 0, tolerated...)
-	l.wantFindings("honest --strict", 3, tolerated...)
+	if *long {
+		l.wantFindings("honest --strict", 3, tolerated...)
+	}
 
 	forge("forged", `UPDATE o SET outcome = 'timeout', value = '' WHERE system IN ('fast.py', 'over.py');
 		UPDATE o SET outcome = 'value', value = if(system = 'over2.py', '7', '1') WHERE system IN ('near.py', 'noise.py', 'over2.py', 'zloop.py')`)
@@ -162,7 +155,7 @@ func TestBundlingAndVerifyingInTheWorkbench(t *testing.T) {
 	l.execute("c.srh")
 	screen := l.workbench(100, 24, "c.srh").sees("f(1)")
 	screen.press("C-e").sees("a bundle").press("b").sees("export to").press("out/", "Enter").sees("wrote 1 system")
-	l.replaceIn("out/abstractions/up/sources/right.py", "x + 1", "x + 76")
+	l.replace("out/abstractions/up/sources/right.py", "x + 1", "x + 76")
 	screen.press(":").press("verify").sees("execute a bundle").press("Enter").sees("a bundle's folder").press("out", "Enter")
 	screen.sees("changed-file", "differs", "the bundle does not hold").press("i").sees("SHA256SUMS")
 }

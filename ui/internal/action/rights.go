@@ -62,7 +62,7 @@ var registry = map[Role][]string{
 		"Steps",
 		"Holdings", "Index", "IndexedSource", "OfferCorpus", "Retrieve",
 		"Exported", "ImportOracleText", "ImportSamples", "WriteScript",
-		"Bundle", "Verify",
+		"Bundle", "BundleStudy", "Verify",
 	},
 }
 

@@ -25,7 +25,9 @@ type bundleCommand struct {
 func (c bundleCommand) Run(e *env) (err error) {
 	var b action.Bundled
 	switch {
-	case c.Step != "" && !study.Is(c.Src):
+	case study.Is(c.Src):
+		b, err = e.caller.BundleStudy(e, action.BundleStudyRequest{Study: c.Src, Step: c.Step, Path: c.Out})
+	case c.Step != "":
 		return usageError{fmt.Errorf("--step is for a study, and %s is none", c.Src)}
 	default:
 		err = e.with(c.Src, action.Read, func(s *action.Session) (err error) {

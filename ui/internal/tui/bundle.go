@@ -10,21 +10,30 @@ import (
 	"srmlab/ui/internal/show"
 )
 
+// bundleExporter writes the study whose steps are on the screen, or else the cube.
 func (a *app) bundleExporter() exporter {
-	return exporter{"b", "a bundle of the whole cube, for publication", "a new .zip, or a folder's name with / at its end", "-bundle.zip",
-		func(ctx context.Context, path string) (string, error) {
-			b, err := a.session.Bundle(ctx, path)
-			if b.Warnings != nil {
-				return b.String() + " (" + strings.Join(b.Warnings, "; ") + ")", err
-			}
-			return b.String(), err
-		}}
+	help, write := "a bundle of the whole cube, for publication", a.session.Bundle
+	if steps, shown := a.top().(*stepList); shown && steps.row() != nil {
+		req := action.BundleStudyRequest{Study: steps.folder, Step: steps.row()[0].(string)}
+		help = "a bundle of the study with this step's cube, for publication"
+		write = func(ctx context.Context, path string) (action.Bundled, error) {
+			req.Path = path
+			return a.session.BundleStudy(ctx, req)
+		}
+	}
+	return exporter{"b", help, "a new .zip, or a folder's name with / at its end", "-bundle.zip", func(ctx context.Context, path string) (string, error) {
+		b, err := write(ctx, path)
+		if b.Warnings != nil {
+			return b.String() + " (" + strings.Join(b.Warnings, "; ") + ")", err
+		}
+		return b.String(), err
+	}}
 }
 
 // bundleEntries are for the palette.
 func (a *app) bundleEntries() []binding {
 	return []binding{
-		{"", "", "bundle: write the cube as plain files with checksums, for publication", func() { a.exportWith(a.bundleExporter()) }},
+		{"", "", "bundle: write plain files with checksums, for publication", func() { a.exportWith(a.bundleExporter()) }},
 		{"", "", "verify: execute a bundle again, and list each cell that differs", a.askVerify},
 	}
 }
