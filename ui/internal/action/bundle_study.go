@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"srmlab/cube/bundle"
+	"srmlab/cube/format"
 	"srmlab/ui/internal/study"
 )
 
@@ -99,8 +99,8 @@ func changedFiles(ctx context.Context, ran study.Study, step study.Step) (change
 		}
 	}
 	for _, script := range ran.Scripts {
-		text, fault := os.ReadFile(beside(script.Path))
-		note(script.Path, false, string(text) == script.Text, fault)
+		text, fault := format.ReadText(beside(script.Path))
+		note(script.Path, false, text == script.Text, fault)
 	}
 	for _, f := range ran.Inputs {
 		digest, fault := study.Digest(ctx, beside(f.Path))

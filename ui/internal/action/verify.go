@@ -168,12 +168,19 @@ func (v Verification) Summary() Table {
 	return t
 }
 
-// Text is the summary for people, a line a row.
-func (v Verification) Text() string {
-	var lines []string
+// Lines is the summary for people, without the conclusion: for each row a heading, all of one width, and a text.
+func (v Verification) Lines() (lines [][2]string) {
 	rows := v.Summary().Rows
 	for _, row := range rows[:len(rows)-1] {
-		lines = append(lines, fmt.Sprintf("%-13s %8v  %s", row[0], cmp.Or(row[1], any("")), show.Text(row[2].(string))))
+		lines = append(lines, [2]string{fmt.Sprintf("%-13s %8v  ", row[0], cmp.Or(row[1], any(""))), show.Text(row[2].(string))})
 	}
-	return strings.Join(append(lines, v.Conclusion()), "\n")
+	return lines
+}
+
+// Text is the whole summary for people.
+func (v Verification) Text() (text string) {
+	for _, line := range v.Lines() {
+		text += line[0] + line[1] + "\n"
+	}
+	return text + v.Conclusion()
 }

@@ -7,7 +7,6 @@ import (
 
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
-	"srmlab/ui/internal/show"
 )
 
 // bundleExporter writes the study whose steps are on the screen, or else the cube.
@@ -58,13 +57,13 @@ func (a *app) askVerify() {
 type verification struct {
 	*tableScreen
 	path    string
-	summary []string
+	summary [][2]string
 }
 
 func (a *app) showVerification(path string, v action.Verification) {
 	t := v.Table(true)
 	t.Caption = v.Conclusion()
-	s := &verification{tableScreen: &tableScreen{app: a, title: "verify"}, path: path, summary: show.Lines(v.Text())}
+	s := &verification{tableScreen: &tableScreen{app: a, title: "verify"}, path: path, summary: v.Lines()}
 	s.request = func() (string, action.Flags, tableQuery) {
 		return "verify", nil, func(context.Context) (action.Table, error) { return t, nil }
 	}
@@ -76,14 +75,20 @@ func (a *app) showVerification(path string, v action.Verification) {
 
 func (s *verification) commandSource() string { return s.path }
 
-func (s *verification) wrapped(p *draw.Pen, width int) []string {
-	return p.Listing(s.summary, width, false)
+func (s *verification) wrapped(p *draw.Pen, width int) (lines []string) {
+	for _, line := range s.summary {
+		heading := " " + line[0]
+		for part := range strings.SplitSeq(p.Wrap(line[1], max(width-len(heading)-1, 10), ""), "\n") {
+			lines, heading = append(lines, heading+part), strings.Repeat(" ", len(heading))
+		}
+	}
+	return lines
 }
 
 func (s *verification) view(width, height int) []string {
 	if len(s.table.Rows) == 0 {
 		lines := s.wrapped(s.pen, width)
-		return lines[max(0, len(lines)-height):]
+		return lines[:min(len(lines), height)]
 	}
 	return s.tableScreen.view(width, height)
 }
