@@ -86,7 +86,7 @@ func TestSeveralModelsInOneCube(t *testing.T) {
 	l := increments(t)
 	l.write("a.jsonl", sampleLines("P/0", right, "P/1", right), "b.jsonl", sampleLines("P/0", right, "P/0", wrong))
 	l.run("import", "c.srh", "a.jsonl", "--problems", "p.jsonl", "--tag", "model=big")
-	if _, stderr := l.run("passk", "c.srh"); !strings.Contains(stderr, "not all of their cells have run") {
+	if _, stderr := l.run("passk", "c.srh"); !strings.Contains(stderr, "not all cells have run") {
 		t.Errorf("pass@k before a run gives no warning: %s", stderr)
 	}
 	l.wantEstimates([]string{"passk", "c.srh"}, "pass@1 undefined over 0 of 3")

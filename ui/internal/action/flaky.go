@@ -33,7 +33,7 @@ func Varying(ctx context.Context, all []*query.Matrix, oracle string, limit int)
 		})
 	}
 	if t.Caption = fmt.Sprintf("%s varying, in %s with repetitions", show.Count(cells, "cell"), show.Count(repeated, "abstraction")); repeated == 0 {
-		t.Caption = "nothing was run twice; srmlab run --repetitions 3 does that"
+		t.Caption = "nothing was run twice; srmlab run --repetitions 3 does that, as R does in the workbench"
 	} else if cells > len(t.Rows) {
 		t.Caption += fmt.Sprintf("; %d are not listed", cells-len(t.Rows))
 	}

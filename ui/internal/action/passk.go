@@ -12,6 +12,7 @@ import (
 	"srmlab/query"
 	"srmlab/query/stats"
 	"srmlab/ui/internal/chart"
+	"srmlab/ui/internal/show"
 )
 
 // Undefined stands in a Table for a figure that does not exist. It is null in JSON.
@@ -160,8 +161,8 @@ func (req PassKRequest) warnings(estimates []query.Estimate, all []*query.Matrix
 		unfinished = max(unfinished, e.Unfinished)
 	}
 	if unfinished > 0 {
-		warnings = append(warnings, fmt.Sprintf("%d of the abstractions are left out, since not all of their cells have run%s; srmlab run executes them",
-			unfinished, otherEnvironments(all[0])))
+		warnings = append(warnings, fmt.Sprintf("this leaves out %s in which not all cells have run%s; srmlab run executes them",
+			show.Count(unfinished, "abstraction"), otherEnvironments(all[0])))
 	}
 	if slices.ContainsFunc(all, (*query.Matrix).HasFound) {
 		warnings = append(warnings, "what a search found is no sample, and does not count; srmlab matches lists it")

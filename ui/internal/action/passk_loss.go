@@ -10,6 +10,7 @@ import (
 	"srmlab/query"
 	"srmlab/query/stats"
 	"srmlab/ui/internal/chart"
+	"srmlab/ui/internal/show"
 )
 
 // earlier returns the scope that a loss is counted from.
@@ -88,7 +89,7 @@ func (s *Session) loss(ctx context.Context, req PassKRequest) (f Figure, err err
 		lone = max(lone, before.Abstractions+after.Abstractions-2*len(samples[2]))
 	}
 	if lone > 0 {
-		f.warn("%d of the abstractions are left out, since they have an estimate only before or only after", lone)
+		f.warn("this leaves out %s with an estimate only before or only after", show.Count(lone, "abstraction"))
 	}
 	f.Charts = []*chart.Chart{chart.OfBars(req.title(axis)+", before and after", axis, bootstrapText(req.Confidence)+" over abstractions", bars)}
 	return f, nil

@@ -16,7 +16,7 @@ const scriptWidth = 100
 
 // numericFlags are the flags whose values a script writes without quotes.
 var numericFlags = strings.Fields(`--adapters --candidates --clones --confidence --evaluations --k --largest --limit --max-tokens --patches
-	--repeats --repetition --repetitions --resamples --row --samples --seed --temperature --top`)
+	--repeats --repetition --repetitions --resamples --row --sample --samples --seed --temperature --top`)
 
 var decimal = regexp.MustCompile(`^(0|[1-9]\d*)(\.\d+)?$`)
 
@@ -75,7 +75,7 @@ func enclosed(open string, items []string, end, indent string) string {
 // starlarkText returns the most readable literal that is exactly a text, and is safe on a terminal.
 func starlarkText(text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	lines := strings.Contains(strings.TrimSuffix(text, "\n"), "\n")
+	lines := strings.Contains(strings.TrimSuffix(text, "\n"), "\n") || strings.HasSuffix(text, "\n") && len(text) > scriptWidth/2
 	hidden := func(r rune) bool { return !unicode.IsPrint(r) && !(lines && (r == '\n' || r == '\t')) }
 	quote := `"`
 	if lines {

@@ -206,6 +206,8 @@ func (g *searching) draft(ctx context.Context, study *cube.Study) error {
 				}
 			}
 			steps = []change{revising(cube.Retirement(outdated, nil)), declaring(m.Name, study.LQL)}
+		} else {
+			steps = []change{func(*cube.Tx) (change, error) { return shelving(study.Name), nil }}
 		}
 		undo, err = inTurn(append(steps, func(tx *cube.Tx) (change, error) {
 			changes, err := tx.Merge([]*cube.Study{study})
@@ -217,6 +219,23 @@ func (g *searching) draft(ctx context.Context, study *cube.Study) error {
 		g.undo = append(g.undo, undo)
 	}
 	return err
+}
+
+// shelving takes out an abstraction that an undo has emptied. It stays if somebody has added to it, or added a later one.
+func shelving(name string) change {
+	return func(tx *cube.Tx) (change, error) {
+		record(tx, callsOf(tx, "undo")...) // while its members can still be named
+		shelved, done := tx.Shelve(name)
+		if !done {
+			return nil, nil
+		}
+		return func(tx *cube.Tx) (change, error) {
+			if done, err := tx.Unshelve(shelved); err != nil || done {
+				return shelving(name), err
+			}
+			return nil, &Conflict{text: "another abstraction has been added since, so " + name + " stays out; search again"}
+		}, nil
+	}
 }
 
 // declaring sets the interface of an abstraction that exists.

@@ -136,7 +136,7 @@ func (e *env) host(s *action.Session) (stop func()) {
 	}
 	hosting, err := ssh.Host(e, s.Path(), visitors(s))
 	if err != nil {
-		e.warn([]string{fmt.Sprintf("other terminals cannot attach to this cube: %v", err)})
+		e.warn([]string{fmt.Sprintf("other terminals cannot join this cube: %v", err)})
 		return func() {}
 	}
 	return func() {

@@ -36,13 +36,13 @@ type commands struct {
 	Import       importCommand       `cmd:"" host:"" help:"Create or grow a cube from completions, LASSO exports, study folders, sheets and sources."`
 	Run          runCommand          `cmd:"" help:"Execute the cells that a cube lacks."`
 	Eval         evalCommand         `cmd:"" help:"Import completions, run them and print pass@k, leaving a cube to explore."`
-	Passk        passkCommand        `cmd:"" help:"Print pass@k."`
+	Passk        passkCommand        `cmd:"" help:"Print pass@k, in all or by a tag such as model."`
 	Abstractions abstractionsCommand `cmd:"" help:"List the abstractions, the most disputed first."`
 	Systems      systemsCommand      `cmd:"" help:"List the systems with their clusters and verdicts."`
 	Clusters     clustersCommand     `cmd:"" help:"List the clusters of systems that behave alike."`
-	Matrix       matrixCommand       `cmd:"" help:"Print the stimulus response matrix."`
-	Pivot        pivotCommand        `cmd:"" help:"Fold the cube onto any dimensions."`
-	Views        viewsCommand        `cmd:"" help:"List the saved pivots, each with the command that makes it."`
+	Matrix       matrixCommand       `cmd:"" help:"Print the matrix: tests down, systems across."`
+	Pivot        pivotCommand        `cmd:"" help:"Tabulate a measure over any dimensions, such as pass rate by model."`
+	Views        viewsCommand        `cmd:"" help:"List the saved views, each with the command that makes it."`
 	clusterCommands
 	diffCommands
 	statisticsCommands
@@ -63,11 +63,11 @@ type commands struct {
 	Index   indexCommand   `cmd:"" host:"" help:"Create or update a corpus of jars and sources for code search, or look into one."`
 	Oracle  oracleCommands `cmd:"" help:"Make, edit and list oracles."`
 	Add     addCommand     `cmd:"" help:"Add tests or a system to a cube."`
-	Remove  removeCommand  `cmd:"" help:"Take tests or systems out of a matrix."`
+	Remove  removeCommand  `cmd:"" help:"Remove tests or systems from a matrix."`
 	Select  selectCommand  `cmd:"" help:"Keep only the systems that pass, have a tag or are in a random choice."`
 	Restore restoreCommand `cmd:"" help:"Bring removed tests or systems back, with their cells."`
 	Script  scriptCommand  `cmd:"" help:"Print how a cube was made, as a study script that makes it again."`
-	Export  exportCommand  `cmd:"" help:"Write a LASSO export, as Parquet or CSV, or each sample's result."`
+	Export  exportCommand  `cmd:"" help:"Write a cube for LASSO or a Lakehouse, each sample's verdict, unit tests or adapters."`
 	Config  configCommand  `cmd:"" help:"Say where the config file is, check it, and print a starter."`
 	Doctor  doctorCommand  `cmd:"" help:"Say which runtimes were found, how strong the sandbox is, and what to install."`
 }
@@ -142,7 +142,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 func (e *env) newParser(options ...kong.Option) *kong.Kong {
 	return kong.Must(&commands{}, append(options,
 		kong.Name("srmlab"), kong.Bind(e), kong.Writers(e.stdout, e.stderr), kong.Exit(func(n int) { panic(exit(n)) }),
-		kong.WithHyphenPrefixedParameters(true), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.WithHyphenPrefixedParameters(true), kong.PostBuild(groupByTopic), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": action.Version(), "equality": value.RuleOptions, "criteria": criteriaHelp})...)
 }
 
@@ -187,7 +187,7 @@ func (e *env) main(args []string) (status int) {
 		err = e.runVisit(parsed)
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
-		e.tell("srmlab: %v%s; see srmlab --help", usage, fromFile.explain(err))
+		e.tell("srmlab: %s", withHelp(usage.Error()+fromFile.explain(err), parsed, usage.error))
 		return exitUsage
 	}
 	switch {

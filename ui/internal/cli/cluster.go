@@ -18,7 +18,7 @@ type clusterCommands struct {
 
 // drawn leaves out a column of box characters, which only a terminal lines up.
 func (l listing) drawn(e *env, column string, rows func(*action.Session, action.Scope) (action.Table, error)) error {
-	return l.list(e, func(s *action.Session, _ context.Context, sc action.Scope) (action.Table, error) {
+	return l.judged(e, func(s *action.Session, _ context.Context, sc action.Scope) (action.Table, error) {
 		t, err := rows(s, sc)
 		if l.Format != "table" {
 			t = t.Without(column)
@@ -35,7 +35,7 @@ func (c treeCommand) Run(e *env) error {
 
 type minimalCommand struct{ listing }
 
-func (c minimalCommand) Run(e *env) error { return c.list(e, (*action.Session).Covers) }
+func (c minimalCommand) Run(e *env) error { return c.judged(e, (*action.Session).Covers) }
 
 type makeupCommand struct {
 	listing
@@ -90,17 +90,25 @@ func (c noteSet) Run(e *env) error {
 		n, err := s.SetNote(e, req)
 		if err == nil && n.Kind == cube.OnCluster && n.Label+n.Text != "" {
 			e.tell("the note stays with the cluster that holds %s", n.Name)
+			return nil
 		}
-		return err
+		return e.confirm(err, "stored the label and note of %s", n.Name)
 	})
 }
 
 type noteList struct{ listing }
 
-func (c noteList) Run(e *env) error { return c.list(e, (*action.Session).Notes) }
+func (c noteList) Run(e *env) error {
+	return c.list(e, func(s *action.Session, ctx context.Context, sc action.Scope) (action.Table, error) {
+		t, err := s.Notes(ctx, sc)
+		return orElse(t, "there is no label or note here; srmlab note set adds one"), err
+	})
+}
 
 type noteRemove struct{ noteSubject }
 
 func (c noteRemove) Run(e *env) error {
-	return c.edit(e, func(s *action.Session, req action.NoteRequest) error { return s.RemoveNote(e, req) })
+	return c.edit(e, func(s *action.Session, req action.NoteRequest) error {
+		return e.confirm(s.RemoveNote(e, req), "removed the label and note of %s", req.Subject)
+	})
 }

@@ -3,8 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"srmlab/cube"
 	"srmlab/cube/format"
 	"srmlab/cube/value"
 	"srmlab/query"
@@ -14,7 +17,7 @@ import (
 )
 
 type importCommand struct {
-	Cube    string   `arg:"" file:"" help:"The cube to create or grow, such as study.srh."`
+	Cube    string   `arg:"" file:"" help:"The cube to create or grow, such as gcd.srh."`
 	Path    []string `arg:"" file:"" optional:"" help:"Completions, problems, LASSO exports, Lakehouse folders, other cubes, study folders, sheets, calls, interfaces, sources, or folders of them."`
 	Samples bool     `help:"Import the built-in samples, with their observations, in place of any PATH."`
 	importFlags
@@ -24,7 +27,7 @@ type importCommand struct {
 type importFlags struct {
 	Problems    string            `file:"" placeholder:"FILE" help:"The benchmark's problems, for samples that only name theirs."`
 	Clean       bool              `help:"Take the code out of chat replies."`
-	Tests       string            `enum:"base,all" default:"all" help:"Of EvalPlus's inputs: ${enum}."`
+	Tests       string            `enum:"base,all" default:"all" help:"Which of EvalPlus's inputs to import: base, or all (the default)."`
 	Rules       string            `name:"evalplus-rules" enum:"current,early" default:"current" help:"How EvalPlus compares: current, or early, as before April 2024, when no result was taken as a set."`
 	Abstraction string            `short:"a" placeholder:"NAME" help:"The abstraction that sheets, calls and sources belong to, where their folder or content does not say."`
 	Tag         map[string]string `mapsep:"none" placeholder:"K=V" help:"A tag for every imported system. May be repeated."`
@@ -33,6 +36,9 @@ type importFlags struct {
 func (c importCommand) Run(e *env) error {
 	if c.Samples == (len(c.Path) > 0) {
 		return usageError{errors.New("name the cube and then what to import, or give --samples instead")}
+	}
+	if n := len(c.Path); n > 0 && filepath.Ext(c.Cube) != cube.Extension && filepath.Ext(c.Path[n-1]) == cube.Extension && !cube.IsCube(c.Path[n-1]) {
+		return usageError{fmt.Errorf("the cube comes first: srmlab import %s %s", c.Path[n-1], c.Cube)}
 	}
 	report, err := e.importInto(action.ImportRequest{Cube: c.Cube, Paths: c.Path, Samples: c.Samples, Options: format.Options{
 		Abstraction: c.Abstraction, Tags: c.Tag, Problems: c.Problems, Clean: c.Clean, BaseOnly: c.Tests == "base",
@@ -49,10 +55,10 @@ func (e *env) importInto(req action.ImportRequest) (format.Report, error) {
 	return report, e.ifHeld(req.Cube, err)
 }
 
-func (e *env) report(cube string, r format.Report, err error) error {
+func (e *env) report(path string, r format.Report, err error) error {
 	if err == nil {
 		e.warn(r.Warnings)
-		e.tell("%s: %s", cube, action.Describe(r))
+		e.tell("%s: %s", path, action.Describe(r))
 	}
 	return err
 }
@@ -131,7 +137,8 @@ func (c removeCommand) Run(e *env) error {
 	}
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
 		sc := action.Scope{Abstraction: c.Abstraction, Derived: c.Derived, Environment: c.Environment}
-		return s.Remove(e, action.RemoveRequest{Scope: sc, Tests: c.Test, Systems: c.System})
+		err := s.Remove(e, action.RemoveRequest{Scope: sc, Tests: c.Test, Systems: c.System})
+		return e.confirm(err, "removed %s; srmlab restore undoes that", strings.Join(slices.Concat(c.Test, c.System), ", "))
 	})
 }
 
@@ -147,7 +154,8 @@ func (c restoreCommand) Run(e *env) error {
 		return usageError{errors.New("name what to bring back with --test or --system")}
 	}
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
-		return s.Restore(e, action.RemoveRequest{Scope: action.Scope{Abstraction: c.Abstraction}, Tests: c.Test, Systems: c.System})
+		err := s.Restore(e, action.RemoveRequest{Scope: action.Scope{Abstraction: c.Abstraction}, Tests: c.Test, Systems: c.System})
+		return e.confirm(err, "brought back %s", strings.Join(slices.Concat(c.Test, c.System), ", "))
 	})
 }
 

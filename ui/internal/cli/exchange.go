@@ -15,7 +15,7 @@ import (
 )
 
 type exchangeCommands struct {
-	SQL    sqlCommand    `cmd:"" name:"sql" help:"Run a query over the views. SHOW TABLES lists them."`
+	SQL    sqlCommand    `cmd:"" name:"sql" help:"Run a query over the SQL views. SHOW TABLES lists them."`
 	Merge  mergeCommand  `cmd:"" host:"" help:"Bring other cubes into a cube, as import does."`
 	Attach attachCommand `cmd:"" host:"" help:"Give the systems of a LASSO export their sources."`
 }

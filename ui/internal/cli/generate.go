@@ -18,7 +18,7 @@ import (
 const maxEvaluations = 100_000_000
 
 type generateCommands struct {
-	Generate     generateCommand      `cmd:"" help:"Find tests on which systems that pass disagree, add them and run them."`
+	Generate     generateCommand      `cmd:"" help:"Look for tests on which systems that pass disagree, add them and run them."`
 	Precondition preconditionCommands `cmd:"" help:"Set, list and remove the conditions that generated inputs must meet."`
 }
 
@@ -28,13 +28,13 @@ type generateCommand struct {
 	Strategy    generate.Strategy `enum:"search,random,llm" default:"search" help:"One of search, random (its baseline) or llm."`
 	Budget      duration          `placeholder:"D" help:"Time for each abstraction. By default 5s. With llm there is none by default, and no repeat begins after it."`
 	Evaluations *int              `placeholder:"N" help:"Candidates for each abstraction, in place of the budget. The same seed then gives the same tests."`
-	Seed        uint64            `placeholder:"N" default:"1" help:"The seed of the search (${default})."`
+	Seed        uint64            `placeholder:"N" default:"1" help:"The seed of the random choices (${default})."`
 	System      []string          `sep:"none" placeholder:"NAME" help:"Aim at this system even if it fails: a name, a cluster such as C2, or a pattern. May be repeated."`
 	Oracle      string            `placeholder:"NAME" default:"expected" help:"The oracle that says which systems pass, and gets the new expectations (${default})."`
 	Equality    value.Rule        `placeholder:"RULE" help:"Options of equality, separated by commas: ${equality}."`
 	Mutate      bool              `xor:"remove" help:"Make and run mutants first, and aim at those that survive."`
 	Given       bool              `host:"" help:"Take the tests from standard input instead of looking for any, as a recording gives them."`
-	Remove      bool              `xor:"remove" help:"Take the generated tests out instead."`
+	Remove      bool              `xor:"remove" help:"Remove the generated tests instead."`
 	Environment string            `placeholder:"NAME" help:"Another environment than the default."`
 	modelFlags
 	executionFlags
@@ -70,10 +70,7 @@ func (c generateCommand) Run(e *env) error {
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
 		if c.Remove {
 			removed, err := s.RemoveGenerated(e, req.Scope)
-			if err == nil {
-				e.tell("removed %s", show.Count(removed, "generated test"))
-			}
-			return err
+			return e.confirm(err, "removed %s", show.Count(removed, "generated test"))
 		}
 		if req.Given, err = e.inputIf(c.Given, "list of tests"); err == nil && !c.Given {
 			req.Model.Replies, err = e.inputIf(c.Replies, "list of replies")
@@ -175,10 +172,7 @@ func (c preconditionList) Run(e *env) error {
 		if c.Format == "table" {
 			all.Table = lineByLine(all.Table)
 		}
-		if all.List == nil {
-			all.Caption = "there is no precondition here; srmlab precondition set adds one"
-		}
-		return c.print(e, all.Table)
+		return c.print(e, orElse(all.Table, "there is no precondition here; srmlab precondition set adds one"))
 	})
 }
 

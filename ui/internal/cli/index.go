@@ -30,7 +30,7 @@ func (f *filterFlag) Decode(ctx *kong.DecodeContext) error {
 type indexCommand struct {
 	Corpus string     `arg:"" file:"" help:"The corpus, a folder."`
 	Paths  []string   `arg:"" name:"path" file:"" optional:"" help:"Jars, Maven repositories, folders of classes or sources, or the words jdk and python. By default, all that were given before."`
-	Remove bool       `xor:"verb" help:"Forget the paths instead."`
+	Remove bool       `xor:"verb" help:"Remove the paths from the corpus instead."`
 	List   bool       `xor:"verb" help:"List what the corpus has instead."`
 	Find   *string    `xor:"verb" placeholder:"QUERY" help:"List the classes that resemble an interface in LQL, or keywords, instead. Nothing is executed."`
 	Filter filterFlag `placeholder:"FILTER" help:"Narrow --find, as with 'language:java extends:Collection -package:sun.* complexity>=2'. May be repeated."`

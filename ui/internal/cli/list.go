@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"srmlab/cube/value"
+	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
 
@@ -55,6 +57,49 @@ func (l listing) list(e *env, rows func(*action.Session, context.Context, action
 	})
 }
 
+// judged is list for rows that come from observations. It tells people if there are none yet.
+func (l listing) judged(e *env, rows func(*action.Session, context.Context, action.Scope) (action.Table, error)) error {
+	return l.list(e, func(s *action.Session, ctx context.Context, sc action.Scope) (action.Table, error) {
+		t, err := rows(s, ctx, sc)
+		if err == nil {
+			l.warnIfNotRun(e, s)
+		}
+		return t, err
+	})
+}
+
+func (l listing) warnIfNotRun(e *env, s *action.Session) {
+	if l.forPrograms() {
+		return
+	}
+	all, _ := s.Matrices(e, l.scope("")) // the command has reported any error
+	switch {
+	case slices.ContainsFunc(all, func(m *query.Matrix) bool { return len(m.Clusters) > 0 }) || l.Derived != "":
+	case !slices.ContainsFunc(all, func(m *query.Matrix) bool { return len(m.Tests) > 0 && len(m.Systems) > 0 }):
+		e.tell("no matrix here has both a test and a system; srmlab import and srmlab add bring them in")
+	case s.Stored():
+		e.tell("nothing has run here yet; %s does that", s.Command("run", nil))
+	default:
+		e.tell("nothing has run here yet; import it into a cube with srmlab import, and then srmlab run does that")
+	}
+}
+
+// orElse gives a table without rows the advice on how to get some.
+func orElse(t action.Table, advice string) action.Table {
+	if len(t.Rows) == 0 {
+		t.Caption = advice
+	}
+	return t
+}
+
+// confirm tells what an edit has done, unless it failed.
+func (e *env) confirm(err error, format string, args ...any) error {
+	if err == nil {
+		e.tell(format, args...)
+	}
+	return err
+}
+
 // warnOfIdlePatterns shows up a mistyped pattern of rows, or a mistyped option that was read as part of one.
 func (f scopeFlags) warnOfIdlePatterns(e *env, s *action.Session) {
 	if len(f.Equality.IgnoreRows) == 0 {
@@ -70,7 +115,7 @@ func (f scopeFlags) warnOfIdlePatterns(e *env, s *action.Session) {
 
 type abstractionsCommand struct{ listing }
 
-func (c abstractionsCommand) Run(e *env) error { return c.list(e, (*action.Session).Abstractions) }
+func (c abstractionsCommand) Run(e *env) error { return c.judged(e, (*action.Session).Abstractions) }
 
 type systemsCommand struct {
 	listing
@@ -81,12 +126,12 @@ func (c systemsCommand) Run(e *env) error {
 	if c.Clones {
 		return c.list(e, (*action.Session).SystemsWithClones)
 	}
-	return c.list(e, (*action.Session).Systems)
+	return c.judged(e, (*action.Session).Systems)
 }
 
 type clustersCommand struct{ listing }
 
-func (c clustersCommand) Run(e *env) error { return c.list(e, (*action.Session).Clusters) }
+func (c clustersCommand) Run(e *env) error { return c.judged(e, (*action.Session).Clusters) }
 
 type matrixCommand struct {
 	listing
@@ -113,6 +158,7 @@ func (c matrixCommand) Run(e *env) error {
 			return err
 		}
 		c.warnOfIdlePatterns(e, s)
+		c.warnIfNotRun(e, s)
 		return c.print(e, grids...)
 	})
 }

@@ -38,7 +38,7 @@ type serverFlags struct {
 	APIKey         string   `hidden:"" host:"" secret:"" name:"api-key" env:"SRMLAB_API_KEY" placeholder:"TEXT" help:"The endpoint's key."`
 	APIKeyFile     string   `group:"Model" host:"" file:"" name:"api-key-file" placeholder:"FILE" help:"A file that holds the endpoint's key, in place of SRMLAB_API_KEY."`
 	RequestTimeout duration `group:"Model" host:"" placeholder:"D" help:"How long to wait for one reply. By default 5m."`
-	Retries        int      `group:"Model" host:"" default:"3" placeholder:"N" help:"Further attempts after a time-out, a 429 or a 5xx (${default})."`
+	Retries        int      `group:"Model" host:"" default:"3" placeholder:"N" help:"Further attempts after a timeout, a 429 or a 5xx (${default})."`
 }
 
 func (f endpointFlags) endpoint() (action.ModelRequest, error) {

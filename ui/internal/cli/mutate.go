@@ -32,10 +32,10 @@ type mutateCommand struct {
 	abstractionFlag
 	operatorFlags
 	Oracle      string `placeholder:"NAME" default:"expected" help:"The oracle that chooses the systems, and judges the mutants (${default})."`
-	Limit       int    `placeholder:"N" help:"Mutants of one system, as an even sample. By default 2000."`
+	Limit       int    `placeholder:"N" help:"Mutants of one system, chosen evenly. By default 2000."`
 	Quick       bool   `xor:"extent" help:"Stop each mutant at the first test that kills it. That gives the score, but not the strength of each test."`
 	Complete    bool   `xor:"extent" help:"Run every test on every mutant: those that do not reach it, and those after a timeout."`
-	Remove      bool   `help:"Take the mutants out instead."`
+	Remove      bool   `help:"Remove the mutants instead."`
 	Environment string `placeholder:"NAME" help:"Another environment than the default."`
 	executionFlags
 	remoteFlags
@@ -54,10 +54,7 @@ func (c mutateCommand) Run(e *env) error {
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
 		if c.Remove {
 			removed, err := s.RemoveDerived(e, action.Scope{Abstraction: c.Abstraction, Derived: action.Mutants}, c.System)
-			if err == nil {
-				e.tell("removed %s", show.Count(removed, "mutant"))
-			}
-			return err
+			return e.confirm(err, "removed %s", show.Count(removed, "mutant"))
 		}
 		defer e.host(s)()
 		finish := e.follow(&run)

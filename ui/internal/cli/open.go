@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -67,7 +66,7 @@ func (c openCommand) show(e *env, next func(cube string)) error {
 	}
 	if len(c.Src) > 0 && !strings.ContainsAny(c.Src[0], "./") {
 		if _, err := os.Stat(c.Src[0]); err != nil {
-			return usageError{fmt.Errorf("%s is neither a command nor a file", c.Src[0])}
+			return noSuchCommand(c.Src[0])
 		}
 	}
 	if c.Watch && len(c.Src) == 0 {

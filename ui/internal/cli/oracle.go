@@ -22,7 +22,7 @@ type oracleCommands struct {
 	Vote       oracleVote       `cmd:"" help:"Expect the commonest answer on each row. Ties are left open."`
 	Accept     oracleAccept     `cmd:"" help:"Also accept what some systems or clusters did."`
 	Review     oracleReview     `cmd:"" help:"List the disputed rows without an expectation, the most informative first, as a form for oracle import."`
-	Remove     oracleRemove     `cmd:"" help:"Delete an oracle."`
+	Remove     oracleRemove     `cmd:"" help:"Remove an oracle."`
 }
 
 type oracleArguments struct {

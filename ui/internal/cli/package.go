@@ -14,7 +14,7 @@ import (
 var installed embed.FS
 
 type packageCommands struct {
-	Completion   completionCommand   `cmd:"" help:"Print the script that completes commands, flags and names in bash, zsh or fish."`
+	Completion   completionCommand   `cmd:"" help:"Print the shell completion of commands, flags and names, for bash, zsh or fish."`
 	Man          manCommand          `cmd:"" help:"Print the man page. Read it with: srmlab man | man -l -"`
 	CompleteLine completeLineCommand `cmd:"" hidden:"" host:"" help:"Answer the completion scripts."`
 }

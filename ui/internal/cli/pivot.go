@@ -34,17 +34,17 @@ func (f sliceFlags) view() (query.View, error) {
 type pivotCommand struct {
 	listing
 	Rows []query.Dimension `placeholder:"D,..." help:"Dimensions, the outermost first: abstraction, system, test, repetition, environment, cluster, language, verdict, origin, test-tag, or a tag such as model."`
-	Cols []query.Dimension `placeholder:"D,..." help:"Others of them."`
+	Cols []query.Dimension `placeholder:"D,..." help:"Dimensions for the columns, as for --rows."`
 	sliceFlags
 	chartFlag
 	Test    string `placeholder:"NAME" help:"Short for --where test=NAME."`
 	System  string `placeholder:"NAME" help:"Short for --where system=NAME."`
 	Sort    string `placeholder:"BY" help:"Order the rows by name or, from the largest down, by total or by the column with this title."`
-	Reverse bool   `help:"Turn the order of the rows round."`
+	Reverse bool   `help:"Reverse the order of the rows."`
 	Totals  bool   `help:"Add a last row and column, measured over all of their cells."`
 	Heat    bool   `help:"Colour the numbers by size, in a terminal or a spreadsheet."`
-	Save    string `placeholder:"NAME" xor:"view" help:"Also keep this pivot in the cube, as a view."`
-	View    string `placeholder:"NAME" xor:"view" help:"Make a saved view. Only the form of the output can then be chosen."`
+	Save    string `placeholder:"NAME" xor:"view" help:"Also keep this pivot in the cube, as a saved view."`
+	View    string `placeholder:"NAME" xor:"view" help:"Print a saved view. Only the form of the output can then be chosen."`
 	replaceFlag
 }
 
@@ -107,20 +107,22 @@ func (c pivotCommand) Run(e *env, parsed *kong.Context) error {
 
 type viewsCommand struct {
 	Cube   string `arg:"" file:"" help:"The cube."`
-	Remove string `placeholder:"NAME" help:"Forget this view instead."`
+	Remove string `placeholder:"NAME" help:"Remove this saved view instead."`
 	replaceFlag
 	formatFlag
 }
 
 func (c viewsCommand) Run(e *env) error {
 	if c.Remove != "" {
-		return e.with(c.Cube, action.Write, func(s *action.Session) error { return s.RemoveView(e, c.Remove) })
+		return e.with(c.Cube, action.Write, func(s *action.Session) error {
+			return e.confirm(s.RemoveView(e, c.Remove), "removed the saved view %s", c.Remove)
+		})
 	}
 	return e.with(c.Cube, action.Read, func(s *action.Session) error {
 		t, err := s.Views(e)
 		if err != nil {
 			return err
 		}
-		return c.print(e, t)
+		return c.print(e, orElse(t, "no view is saved; srmlab pivot --save NAME saves one"))
 	})
 }

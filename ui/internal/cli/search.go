@@ -116,7 +116,7 @@ func (c matchesCommand) Run(e *env) error {
 }
 
 type searchCommand struct {
-	Corpus string `arg:"" file:"" help:"The corpus, which index makes. With --remove or --complete it can be left out."`
+	Corpus string `arg:"" file:"" optional:"" help:"The corpus, which index makes. With --remove or --complete it can be left out."`
 	Src    string `arg:"" file:"" optional:"" help:"A study folder, a folder of them or anything importable; or a cube, which then grows."`
 	Into   string `file:"" placeholder:"CUBE" help:"Import SRC into this cube, which may be new, and keep what is found there."`
 
@@ -128,13 +128,13 @@ type searchCommand struct {
 	LikeSystem string   `xor:"like" placeholder:"NAME" help:"The same for a system of SRC."`
 
 	Keywords   string `placeholder:"WORDS" help:"Words to retrieve by, beside the interface."`
-	Filter     string `placeholder:"FILTERS" help:"Such as 'language:java extends:java.util.Collection -package:sun.*'."`
+	Filter     string `placeholder:"FILTERS" help:"Narrow what is retrieved, as with 'language:java extends:java.util.Collection -package:sun.*'."`
 	Candidates int    `placeholder:"N" default:"1000" help:"The most classes to retrieve (${default})."`
 	Adapters   int    `placeholder:"N" default:"100" help:"The most adapters of a class (${default})."`
 	Clones     int    `placeholder:"TYPE" enum:"0,1,2" default:"2" help:"Remove clones of type 2 or 1, or with 0 none (${default})."`
 	Full       bool   `help:"Run every row on every adapter, where the first failing row would end it."`
 	Complete   bool   `xor:"instead" help:"Search no further, but run the rows that undecided adapters lack."`
-	Remove     bool   `xor:"instead" help:"Take what searches found out of the cube instead."`
+	Remove     bool   `xor:"instead" help:"Remove what searches found instead."`
 	matchFlags
 	executionFlags
 	remoteFlags
@@ -173,6 +173,8 @@ func (c searchCommand) Run(e *env) error {
 	switch {
 	case err != nil:
 		return err
+	case c.Corpus+c.Src == "" && !e.caller.IsGuest():
+		return usageError{errors.New("name a corpus, which srmlab index makes, and then what to search for")}
 	case c.Remove || c.Complete:
 		return e.with(c.Src, action.Write, func(s *action.Session) error { return c.tidy(e, s, req.Run) })
 	case e.caller.IsGuest():
@@ -269,10 +271,7 @@ func (c searchCommand) search(e *env, s *action.Session, req action.SearchReques
 func (c searchCommand) tidy(e *env, s *action.Session, run action.RunRequest) error {
 	if c.Remove {
 		removed, err := s.RemoveFound(e, action.Scope{Abstraction: c.Abstraction})
-		if err == nil {
-			e.tell("removed %s", show.Count(removed, "adapter"))
-		}
-		return err
+		return e.confirm(err, "removed %s", show.Count(removed, "adapter"))
 	}
 	defer e.host(s)()
 	finish := e.follow(&run)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,6 +41,8 @@ func (c serveCommand) Run(e *env, parsed *kong.Context) error {
 		return err
 	case c.MaxConnections < 1 || c.MaxConnections > 10_000 || c.Idle <= 0 || c.QueryTime <= 0 || c.QueryMemory < 16 || c.QueryMemory > 1<<24:
 		return usageError{errors.New("--max-connections is from 1 to 10000, --idle and --query-time are above 0, and --query-memory is 16 or more")}
+	case strings.TrimSpace(c.Listen) == "":
+		return usageError{errors.New("--listen is empty; give a port, or a host and a port")}
 	case c.HostKey == "" && action.StateFolder() == "":
 		return usageError{errors.New("you have no home folder for the host key; name a file with --host-key")}
 	case c.NoSandbox:
@@ -102,7 +105,7 @@ func (c jobsCommand) Run(e *env) error {
 			return s.CancelJob(e, c.Cancel)
 		}
 		t, err := s.Jobs(e)
-		return errors.Join(err, c.print(e, t))
+		return errors.Join(err, c.print(e, orElse(t, "nothing is running on this cube")))
 	})
 }
 
@@ -117,6 +120,6 @@ func (c logCommand) Run(e *env) error {
 		if err != nil {
 			return err
 		}
-		return c.print(e, t)
+		return c.print(e, orElse(t, "no change is logged"))
 	})
 }

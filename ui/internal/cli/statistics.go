@@ -18,7 +18,7 @@ import (
 
 type statisticsCommands struct {
 	Stats   statsCommand   `cmd:"" help:"Describe a measure: min, quartiles, max, mean, sd and an interval, in total and for each group."`
-	Compare compareCommand `cmd:"" help:"Test two samples against each other: two columns of a file, or two groups of a cube."`
+	Compare compareCommand `cmd:"" help:"Test statistically whether two groups of a cube differ, or two columns of a file."`
 	Report  reportCommand  `cmd:"" help:"Write one self-contained HTML page about a cube."`
 }
 
@@ -65,9 +65,9 @@ func (c statsCommand) Run(e *env) error {
 
 type compareCommand struct {
 	listing
-	A       string `name:"a" required:"" placeholder:"COL" help:"The first sample: a column of a file, or a member of a dimension, such as a model's name."`
-	B       string `name:"b" required:"" placeholder:"COL" help:"The second sample."`
-	Between string `placeholder:"D" help:"The dimension that has both; by default the first that does. With --value, the column of a file that says which sample a row is in."`
+	A       string `name:"a" required:"" placeholder:"COL" help:"The first group: a column of a file, or a member of a dimension, such as a model's name."`
+	B       string `name:"b" required:"" placeholder:"COL" help:"The second group."`
+	Between string `placeholder:"D" help:"The dimension that has both; by default the first that does. With --value, the column of a file that says which group a row is in."`
 	Value   string `placeholder:"COL" help:"The column with the numbers, in a file that has a row for each value."`
 	Decimal string `enum:"point,comma," default:"" placeholder:"MARK" help:"A file's decimal mark, point or comma, where its numbers leave that open."`
 	samplingFlags

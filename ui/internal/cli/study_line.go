@@ -25,7 +25,7 @@ var (
 )
 
 // Of the flags that a guest cannot give, these decide results, so a script can.
-var hostFlagsOfScripts = []string{"timeout", "model", "max-tokens"}
+var hostFlagsOfScripts = []string{"timeout", "model", "max-tokens", "given", "replies"}
 
 var refusedFlags = map[string]string{
 	"watch": "it would never end", "exit-code": "look at the rows, and call fail", "theme": "it prints no colours",

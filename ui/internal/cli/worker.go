@@ -60,10 +60,20 @@ func secret(text, file string) (string, error) {
 
 // remoteFlags make a run the coordinator of workers.
 type remoteFlags struct {
-	Listen   string   `group:"Workers" host:"" secret:"url" xor:"server" placeholder:"ADDR" help:"Hand the cells to workers, which connect to this host:port. This machine then executes only if --jobs is given."`
-	Nats     string   `group:"Workers" host:"" secret:"url" xor:"server" placeholder:"URL" help:"The same, through an existing NATS cluster with JetStream."`
+	Listen   address  `group:"Workers" host:"" secret:"url" xor:"server" placeholder:"ADDR" help:"Hand the cells to workers, which connect to this host:port. This machine then executes only if --jobs is given."`
+	Nats     address  `group:"Workers" host:"" secret:"url" xor:"server" placeholder:"URL" help:"The same, through an existing NATS cluster with JetStream."`
 	Patience duration `group:"Workers" host:"" placeholder:"D" help:"How long a silent worker keeps its batch (15s)."`
 	accessFlags
+}
+
+// address refuses to be empty, as from a variable that is not set, since the cells would then quietly run here.
+type address string
+
+func (a *address) UnmarshalText(text []byte) error {
+	if *a = address(text); strings.TrimSpace(string(text)) == "" {
+		return errors.New("it is empty; give an address, or leave the flag out to execute on this machine")
+	}
+	return nil
 }
 
 // coordinator returns nil for a local run.
@@ -75,7 +85,7 @@ func (f remoteFlags) coordinator() (runner.Remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &remote.Coordinator{Listen: f.Listen, URL: f.Nats, Access: access, Patience: time.Duration(f.Patience)}
+	c := &remote.Coordinator{Listen: string(f.Listen), URL: string(f.Nats), Access: access, Patience: time.Duration(f.Patience)}
 	if err := c.Check(); err != nil {
 		return nil, usageError{err}
 	}

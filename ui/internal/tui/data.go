@@ -17,6 +17,8 @@ import (
 // data is the workbench's copy of the cube.
 type data struct {
 	matrices []*query.Matrix
+	// vanished has the last state of those that an undo took out, for the jobs that still name one.
+	vanished map[string]*query.Matrix
 	// equality applies to every abstraction. After changing it or the next two, call change.
 	equality value.Rule
 	// environments holds the user's choice for an abstraction, and narrowed the only tests to cluster it on.
@@ -54,6 +56,9 @@ func (a *app) matrix(name string) *query.Matrix {
 		return a.derived.m.InRepetition(a.repetition)
 	}
 	at := slices.IndexFunc(a.matrices, func(m *query.Matrix) bool { return m.Name == name })
+	if at < 0 {
+		return a.vanished[name]
+	}
 	return a.matrices[at].InRepetition(a.repetition)
 }
 
@@ -133,6 +138,7 @@ func (a *app) reread() func(context.Context) reply {
 }
 
 func (a *app) accept(all []*query.Matrix) {
+	a.leaveVanished(all)
 	a.matrices = all
 	if a.oracle = a.chosen; a.chosen == "" || slices.ContainsFunc(a.matrices, func(m *query.Matrix) bool { return m.Oracle(a.chosen) == nil }) {
 		a.oracle = cube.DefaultOracle

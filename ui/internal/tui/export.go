@@ -44,10 +44,10 @@ func (a *app) export() {
 				return action.Table{}, errors.New("the table was still being made; press esc, and export it when it is there")
 			}
 		}
-		all = append(all, a.viewExporter(content))
+		all = append(all, a.scriptedScreen(a.viewExporter(content), ""))
 	}
 	var choices []binding
-	for _, e := range slices.Concat(all, a.reportExporters(), a.cubeExporters(), a.layoutExporters(), []exporter{a.bundleExporter()}) {
+	for _, e := range slices.Concat(all, a.reportExporters(), a.cubeExporters(), a.layoutExporters(), []exporter{a.scriptExporter(), a.bundleExporter()}) {
 		choices = append(choices, binding{e.key, "", e.help, func() { a.exportWith(e) }})
 	}
 	a.offer("Export", lettered(append(choices, a.suiteExport()))...)

@@ -138,7 +138,7 @@ func (s *figureScreen) exporters() []exporter {
 	if c == nil || s.err != nil {
 		return nil
 	}
-	return []exporter{{"c", "this chart, as SVG", c.Title, ".svg", func(ctx context.Context, path string) (string, error) {
+	return []exporter{s.scriptedScreen(exporter{"c", "this chart, as SVG", c.Title, ".svg", func(ctx context.Context, path string) (string, error) {
 		if !strings.HasSuffix(strings.ToLower(path), ".svg") {
 			return "", fmt.Errorf("%s: a chart's file ends in .svg", path)
 		}
@@ -146,5 +146,5 @@ func (s *figureScreen) exporters() []exporter {
 			_, err := io.WriteString(w, c.SVG())
 			return err
 		})
-	}}}
+	}}, string(c.Kind))}
 }

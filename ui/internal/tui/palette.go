@@ -65,6 +65,7 @@ func (a *app) paletteEntries() (entries []binding) {
 		}
 	}
 	add("", binding{"", "", "corpus: index code to search in, or look into a corpus", a.askCorpus})
+	add("", a.scriptEntries()...)
 	add("", a.bundleEntries()...)
 	for _, b := range a.copyChoices() {
 		add("copy ", binding{"", "", b.help, b.run})

@@ -97,3 +97,30 @@ func (a *app) nearestMatrix() *query.Matrix {
 
 // shower is a screen about one matrix.
 type shower interface{ shown() *query.Matrix }
+
+// leaveVanished closes the screens of the abstractions that an undo has taken out of the cube.
+func (a *app) leaveVanished(all []*query.Matrix) {
+	present := map[string]bool{}
+	for _, m := range all {
+		present[m.Name] = true
+	}
+	for _, m := range a.matrices {
+		if present[m.Name] {
+			continue
+		}
+		if a.vanished == nil {
+			a.vanished = map[string]*query.Matrix{}
+		}
+		a.vanished[m.Name] = m
+		at := slices.IndexFunc(a.stack, func(s screen) bool {
+			about, is := s.(shower)
+			return is && about.shown() != nil && about.shown().Name == m.Name
+		})
+		if at >= 0 {
+			a.keep(max(at, 1))
+		}
+		if at == 0 {
+			a.stack[0] = newOverview(a)
+		}
+	}
+}
