@@ -95,7 +95,8 @@ func TestACubeFollowsItsFoldersAndLosesNothing(t *testing.T) {
 	next := func(event string) (object struct{ Abstraction, Verdict, Message string }) {
 		t.Helper()
 		for _, line := range w.prints(`"` + event + `"`) {
-			if err := json.Unmarshal([]byte(line), &object); err != nil {
+			// On a busy machine, a run lasts long enough to tell its progress.
+			if err := json.Unmarshal([]byte(line), &object); err != nil && !strings.HasPrefix(line, "running: ") {
 				t.Fatalf("%v in %q", err, line)
 			}
 		}
