@@ -102,7 +102,7 @@ func (m *menu) view(pen *draw.Pen, width, height int) []string {
 		}
 		text := pen.Cut(show.Start(choice.help, width), width-keyWidth-7)
 		if choice.isHeading() {
-			lines = append(lines, pen.Dim.On(text))
+			lines = append(lines, pen.Dim.On("─ "+text))
 		} else {
 			lines = append(lines, pen.Key.On(pen.Left(choice.firstKey(), keyWidth))+" "+style.On(" "+text+" "))
 		}

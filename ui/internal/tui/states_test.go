@@ -1,8 +1,9 @@
 package tui
 
 import (
+	"maps"
 	"path/filepath"
-	"strings"
+	"slices"
 	"testing"
 
 	"srmlab/ui/internal/action"
@@ -36,17 +37,18 @@ func TestNoKeyIsDeadAndNoScreenIsBlank(t *testing.T) {
 		"bare interface": func(t *testing.T) *user {
 			return onStudy(t, 80, 24, "f/interface.lql", "F { f()->int }", "g/interface.lql", "G { g(int)->int }")
 		},
-		"no test":    func(t *testing.T) *user { return onStudy(t, 80, 24, "systems/a.py", source) },
-		"no system":  func(t *testing.T) *user { return onStudy(t, 80, 24, "calls.txt", "f(1) -> 1") },
 		"one system": func(t *testing.T) *user { return onFile(t, export(t, "t", "a", "1"), 80, 24) },
 	}
-	for name, open := range states {
+	// A bare interface has neither.
+	if *long {
+		states["no test"] = func(t *testing.T) *user { return onStudy(t, 80, 24, "systems/a.py", source) }
+		states["no system"] = func(t *testing.T) *user { return onStudy(t, 80, 24, "calls.txt", "f(1) -> 1") }
+	}
+	barren := map[uintptr]bool{}
+	for _, name := range slices.Sorted(maps.Keys(states)) {
 		t.Run(name, func(t *testing.T) {
-			if strings.HasPrefix(name, "no ") && !*long {
-				t.Skip("needs -long; a bare interface has neither tests nor systems")
-			}
 			t.Chdir(t.TempDir())
-			open(t).walk()
+			states[name](t).walk(barren)
 		})
 	}
 }

@@ -71,7 +71,7 @@ func TestStatisticsFollowTheirKeys(t *testing.T) {
 
 	u.keep(1)
 	u.press("p", "b").sees("pass-rate by abstraction and model", "A large │█", "7/8").press("esc", "i").sees("pass-rate per abstraction, by model")
-	u.press("esc", "m", "o", "b").sees("no cell has a number for output")
+	u.press("esc", "m", "o", "b").sees("› bars", "pass-rate by abstraction and model")
 	u.keep(1)
 	u.press("i", "h", "enter").wroteText("c.html", "mean pass@1 by model")
 }

@@ -30,10 +30,12 @@ type walker struct {
 	met  strings.Builder
 	// local keeps the walk off the matrix, and off the keys that all screens have.
 	local bool
+	// barren has the code of the choices that opened nothing in an earlier walk, and did not refuse either.
+	barren map[uintptr]bool
 }
 
 // walk fails for a key that shows nothing, and for an empty screen or pane that names no key.
-func (u *user) walk() { (&walker{user: u}).run() }
+func (u *user) walk(barren map[uintptr]bool) { (&walker{user: u, barren: barren}).run() }
 
 // noGuest is the role of the owner.
 const noGuest action.Role = 0
@@ -42,7 +44,7 @@ const noGuest action.Role = 0
 func (u *user) walkHere(role action.Role) *user {
 	own := u.session
 	u.session = own.Admit(u.Context(), action.Caller{Name: "walker", Guest: role})
-	(&walker{user: u, local: true}).run()
+	(&walker{user: u, local: true, barren: map[uintptr]bool{}}).run()
 	u.session = own
 	return u
 }
@@ -103,8 +105,8 @@ func (w *walker) visitMenu() {
 		}
 		taken = append(taken, b.keys)
 		// Choices that share their code, such as the dimensions, differ only in what they set.
-		if code := reflect.ValueOf(b.run).Pointer(); *long || w.first("choice", code) {
-			w.try(b.keys)
+		if code := reflect.ValueOf(b.run).Pointer(); *long || !w.barren[code] && w.first("choice", code) {
+			w.barren[code] = !w.try(b.keys)
 		}
 	}
 	w.tryUnbound()
@@ -175,21 +177,23 @@ func (w *walker) tryUnbound() {
 	}
 }
 
-// try presses a key, and comes back from wherever it led.
-func (w *walker) try(key string) {
+// try presses a key, and comes back from wherever it led. It reports whether that was anywhere, or the key refused.
+func (w *walker) try(key string) (led bool) {
 	restore := w.checkpoint()
 	top, menu, prompt, before := w.top(), w.menu, w.prompt, w.frame()
 	w.path = append(w.path, key)
 	if w.press(key); slices.Equal(before, w.frame()) && !w.quit {
 		w.complain("the key shows nothing")
 	}
-	if !w.quit && (!slices.Contains(w.stack[:len(w.stack)-1], w.top()) && w.top() != top || w.menu != nil && w.menu != menu || w.prompt != nil && w.prompt != prompt) {
+	if led = w.notice.failed; !w.quit && (!slices.Contains(w.stack[:len(w.stack)-1], w.top()) && w.top() != top || w.menu != nil && w.menu != menu || w.prompt != nil && w.prompt != prompt) {
+		led = true
 		w.visit()
 	} else {
 		w.checkAdvice()
 	}
 	restore()
 	w.path = w.path[:len(w.path)-1]
+	return led
 }
 
 // checkAdvice holds a screen without rows, and any pane, to showing something, and the former to naming a key that works.
