@@ -40,6 +40,9 @@ const (
 
 // find is driver.Find, once for each runtime that is there.
 func (b *Bench) find(ctx context.Context, language, command string) (driver.Runtime, error) {
+	if ledgerOf(ctx).ShellRuntimes {
+		command = ""
+	}
 	key := [2]string{language, command}
 	if found, known := b.runtimes.Load(key); known {
 		return found.(driver.Runtime), nil

@@ -14,6 +14,8 @@ import (
 type Ledger struct {
 	// Earlier, if set, returns other cubes. A cell whose identity one of them has is filled from there.
 	Earlier func() []*cube.Cube
+	// ShellRuntimes finds runtimes by the variables alone, and never by the programs that a cube remembers, which may be someone else's.
+	ShellRuntimes bool
 
 	mutex            sync.Mutex
 	executed, reused int
@@ -22,14 +24,14 @@ type Ledger struct {
 
 // RuntimeChoice is the runtime that a run looked for. Version is empty if there was none.
 type RuntimeChoice struct {
-	Language, Command, Version string
-	Harness                    int
+	Language, Version string
+	Harness           int
 }
 
-// Superseded reports whether the same search now finds another runtime, or this build has another harness.
+// Superseded reports whether the variables now lead to another runtime, or this build has another harness.
 // A runtime that has gone supersedes nothing.
 func (r RuntimeChoice) Superseded(ctx context.Context) bool {
-	now, err := driver.Find(ctx, r.Language, r.Command)
+	now, err := driver.Find(ctx, r.Language, "")
 	return err == nil && (now.Version != r.Version || r.Harness != driver.Revision)
 }
 

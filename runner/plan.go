@@ -114,7 +114,7 @@ func (p *planner) runtime(language string) *driver.Runtime {
 
 func (p *planner) find(language string) (driver.Runtime, error) {
 	found, err := p.Bench.find(p.ctx, language, p.commands[language])
-	ledgerOf(p.ctx).chose(RuntimeChoice{language, p.commands[language], found.Version, driver.Revision})
+	ledgerOf(p.ctx).chose(RuntimeChoice{language, found.Version, driver.Revision})
 	return found, err
 }
 

@@ -153,7 +153,7 @@ print(read("out/failing.md"), len(systems(src="zero 1.srh")), glob("../gcd/syste
 	}
 }
 
-func TestAScriptAsksAModelOnceAndRepairs(t *testing.T) {
+func TestAScriptAsksAModelOnceForEachCall(t *testing.T) {
 	l, m := studyLab(t), newModelServer(t, "system")
 	l.write("config.toml", "[defaults]\noracle = 'other'\n", "s.star", `
 import_("gcd")
@@ -164,6 +164,8 @@ run()
 print([(r["system"], r["repaired"]) for r in repair(abstraction="next")])
 accept("off.py", abstraction="next")
 print([s["verdict"] for s in rank(abstraction="next")], len(systems(abstraction="gcd")))
+step("second repeat", after="run")
+sample(model="replay", samples=1, describe="the greatest common divisor")
 `)
 	// The endpoint is the user's to give, and what would change a result is not.
 	l.env = append(l.env, "SRMLAB_MODEL=another", "SRMLAB_CONFIG="+l.path("config.toml"))
@@ -172,8 +174,27 @@ print([s["verdict"] for s in rank(abstraction="next")], len(systems(abstraction=
 		printed, _ := l.run("study", "s.star", "--endpoint", m.URL)
 		l.wantText("the script", printed, `[("off.py", True)]`+"\n"+`["pass", "fail"] 4`)
 	}
-	if len(m.requests) != 1 || m.requests[0].Model != "replay" {
+	if len(m.requests) != 2 || m.requests[0].Model != "replay" {
 		t.Errorf("the model was asked %+v", m.requests)
+	}
+}
+
+func TestAStudyStartsNoProgramThatACubeNames(t *testing.T) {
+	l := studyLab(t)
+	l.write("s.star", "step('more', after='c.srh')\nadd('gcd(1, 2)')\nrun()\n", "their-python", "#!/bin/sh\ntouch "+l.path("started")+"\n")
+	// The runner resolves a link, so the program is a copy until the cube has its name.
+	l.must("mkdir", l.path("bin"))
+	l.must("cp", "-L", realPython(), l.path("bin/python3"))
+	l.run("import", "c.srh", "gcd")
+	l.execute("c.srh", "--python", l.path("bin/python3"))
+	l.must("install", l.path("their-python"), l.path("bin/python3"))
+	l.run("study", "s.star")
+	if _, err := os.Stat(l.path("started")); err == nil || len(l.matrix("s.study")) != 12 {
+		t.Error("the study started the cube's program")
+	}
+	l.run("run", "c.srh", "--repetitions", "2")
+	if _, err := os.Stat(l.path("started")); err != nil {
+		t.Error("the cube does not name the program")
 	}
 }
 

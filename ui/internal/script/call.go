@@ -86,6 +86,11 @@ func (p *pass) answer(thread *starlark.Thread, c *call) (r result, err error) {
 	if err != nil {
 		return r, err
 	}
+	// The same change in another branch is another repeat of the experiment, and may come out otherwise.
+	if c.changes() {
+		p.repeats[key]++
+		key = fmt.Sprintf("%s-%d", key, p.repeats[key])
+	}
 	r, found := p.recall(key, c)
 	if found {
 		p.voice.say(func() { p.retell(r, c) })
@@ -160,7 +165,7 @@ func (p *pass) perform(key string, c *call, outputs []output) (r result, err err
 			return r, err
 		}
 	}
-	ledger, start := &runner.Ledger{Earlier: p.earlierCubes}, time.Now()
+	ledger, start := &runner.Ledger{Earlier: p.earlierCubes, ShellRuntimes: true}, time.Now()
 	do := func() error { return p.Execute(runner.WithLedger(p.ctx, ledger), line) }
 	if p.voice.say(func() {}); c.changes() {
 		err = p.change(do)
@@ -174,6 +179,9 @@ func (p *pass) perform(key string, c *call, outputs []output) (r result, err err
 	r.Printed, r.Seconds = printed.Bytes(), time.Since(start).Seconds()
 	r.Executed, reused, r.Runtimes = ledger.Totals()
 	if r.Outputs, err = p.gather(outputs, c.changes()); err != nil {
+		if c.changes() {
+			p.work.torn = true
+		}
 		return r, err
 	}
 	if p.made[key] = true; !c.changes() {

@@ -96,10 +96,6 @@ func (p *pass) locate(c *call) (key string, outputs []output, err error) {
 	if add(c.Name, c.input); c.usesCube() {
 		add(p.state)
 	}
-	// A new version of the program computes results afresh, and executes nothing for that.
-	if !c.changes() {
-		add(action.Version())
-	}
 	for _, words := range [][]word{c.flags, c.arguments} {
 		for i := range words {
 			w := &words[i]
@@ -122,6 +118,10 @@ func (p *pass) locate(c *call) (key string, outputs []output, err error) {
 				add(w.flag, w.text)
 			}
 		}
+	}
+	// A new version of the program answers questions afresh. A new corpus would have the searches run again.
+	if !c.changes() && !slices.ContainsFunc(outputs, func(o output) bool { return o.Corpus }) {
+		add(action.Version())
 	}
 	return hex.EncodeToString(hash.Sum(nil)), outputs, nil
 }

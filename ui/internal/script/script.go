@@ -123,6 +123,8 @@ type pass struct {
 	outside map[string]string
 	// written has a digest of each file and corpus that the script has made so far.
 	written map[string]string
+	// repeats counts how often each change has been made to the same state.
+	repeats map[string]int
 }
 
 // errAgain ends a pass that needs a state in the middle of a kept step, of which there is no cube. The next runs that step.
@@ -167,7 +169,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 
 func (r *run) newPass() *pass {
 	return &pass{
-		run: r, outside: map[string]string{}, written: map[string]string{},
+		run: r, outside: map[string]string{}, written: map[string]string{}, repeats: map[string]int{},
 		study: study.New(r.Folder, action.Version()),
 	}
 }

@@ -48,6 +48,10 @@ func openStore(folder string) (*store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot keep the results (%w); --into names another folder", folder, errors.Unwrap(err))
 	}
+	if !isWithin(folder, s.path(workFolder)) {
+		s.close()
+		return nil, fmt.Errorf("%s is a link that leads out of its folder; remove it", s.path(""))
+	}
 	if err := syscall.Flock(int(s.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
 		s.close()
 		return nil, fmt.Errorf("%s: another srmlab is running this study", folder)
