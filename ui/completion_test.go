@@ -33,7 +33,7 @@ func (l *lab) offered(line string) (choices []string) {
 func (l *lab) helpedCommands() (commands []string) {
 	l.Helper()
 	help, _ := l.run("--help")
-	_, list, _ := strings.Cut(help, "Commands:")
+	_, list, _ := strings.Cut(help, "Start:")
 	for _, match := range regexp.MustCompile(`(?m)^  ([a-z-]+(?: [a-z-]+)*)  `).FindAllStringSubmatch(list, -1) {
 		commands = append(commands, match[1])
 	}

@@ -193,7 +193,7 @@ var recordedElsewhere = map[string]string{
 
 // leaveTheCube are the actions beyond a viewer's rights that change nothing in a cube.
 var leaveTheCube = []string{
-	"Bundle", "CancelJob", "CheckModel", "CheckSearch", "ClassSource", "CompareFile", "Doctor", "FileColumns", "Holdings", "Index", "IndexedSource", "Lend",
+	"Bundle", "BundleStudy", "CancelJob", "CheckModel", "CheckSearch", "ClassSource", "CompareFile", "Doctor", "FileColumns", "Holdings", "Index", "IndexedSource", "Lend",
 	"OfferCorpus", "OfferModel", "Retrieve", "Save", "SearchDefaults", "Steps", "Verify", "WriteFile", "WriteScript",
 }
 
