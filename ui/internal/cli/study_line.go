@@ -100,6 +100,12 @@ func (l *scriptLine) execute(ctx context.Context, line script.Line) error {
 		Context: ctx, stdin: line.In, stdout: line.Out, stderr: l.outer.stderr, getenv: l.outer.getenv,
 		held: line.Session, script: &line, progress: l.outer.progress,
 	}
+	// The parser remembers which flags an earlier call gave, and would find them in conflict with this one's.
+	for _, command := range l.parser.Model.Leaves(true) {
+		for _, flag := range command.Flags {
+			flag.Set = false
+		}
+	}
 	parsed, err := l.parser.Parse(line.Args)
 	if err != nil {
 		return err
