@@ -82,6 +82,9 @@ func (v Verification) standing() Standing {
 func (v Verification) Table(forPeople bool) Table {
 	t := Table{Columns: []string{"kind", "abstraction", "test", "row", "system", "repetition", "recorded", "now", "environment", "oracle", "file", "detail"}}
 	for _, f := range v.Findings {
+		if forPeople && f.File != "" && f.Recorded != "" {
+			f.Recorded, f.Now = "", "" // checksums would widen the answers' columns
+		}
 		t.add(string(f.Kind), orAbsent(f.Abstraction), orAbsent(f.Test), orAbsent(f.Row), orAbsent(f.System), orAbsent(f.Repetition),
 			orAbsent(f.Recorded), orAbsent(f.Now), orAbsent(f.Environment), orAbsent(f.Oracle), orAbsent(f.File), orAbsent(f.Detail))
 	}
