@@ -140,7 +140,7 @@ func TestABundleBringsTheLibrariesOfFoundSystems(t *testing.T) {
 
 func TestAStudyIsBundledAsItRan(t *testing.T) {
 	l := studyLab(t)
-	const script = "step('in')\nimport_(param('from', 'gcd'))\nstep('run')\nrun()\nsystems(output='tables/systems.csv')\n"
+	const script = "folder = param('from', 'gcd')\nstep('in')\nimport_(folder)\nstep('run')\nrun()\nsystems(output='tables/systems.csv')\n"
 	l.write("s.star", script)
 	l.fails([]string{"bundle", "s.star", "b"}, "has not been run")
 	l.run("study", "s.star", "--set", "from="+l.path("gcd"))
