@@ -74,6 +74,9 @@ var slowFieldExamples = []fieldExample{
 	{"matches", "c.srh"},
 	{"matches --funnel", "c.srh"},
 	{"doctor", ""},
+	{"study", "s.star"},
+	{"study --list", "s.star"},
+	{"select", "c.srh --distinct"},
 	{"bundle", "e.srh e.zip"},
 	{"verify", "e.zip"},
 	{"verify --summary", "e.zip"},
@@ -101,7 +104,8 @@ func fieldTable(t *testing.T, l *lab, old string) string {
 	l.write("sign/interface.lql", "Sign { sign(n=int)->int }", "sign/calls.txt", "sign(5) -> 1\nsign(0) -> 0\nsign(-5)\n", "sign/precondition.py", "n < 100\n",
 		"sign/systems/right.py", "def sign(n):\n    return (n > 0) - (n < 0)\n", "sign/systems/wrong.py", "def sign(n):\n    return int(n >= 0)\n",
 		"sign/systems/random_one.py", "import random\ndef sign(n):\n    return random.random()\n",
-		"problems.jsonl", doubleProblem("D/0"), "samples.jsonl", completed("D/0", "    import os\n    return os.urandom(8).hex()\n"), "scores.csv", "a,b\n1,2\n2,4\n")
+		"problems.jsonl", doubleProblem("D/0"), "samples.jsonl", completed("D/0", "    import os\n    return os.urandom(8).hex()\n"),
+		"scores.csv", "a,b\n1,2\n2,4\n", "s.star", `import_("sign")`)
 	l.run("import", "c.srh", "sign")
 	l.run("note", "set", "c.srh", "--system", "right.py", "--label", "first")
 	words := strings.NewReplacer("SRC", "c.srh", "URL", newModelServer(t, "pytest").URL)

@@ -20,7 +20,8 @@ const tutorial = "docs/tutorial.md"
 
 // slowPages execute the most. Without -long, only the flags of their commands are checked.
 var slowPages = []string{
-	"compare-runs.md", "evaluate-a-model.md", "generate-tests.md", "measure-tests.md", "repair-code.md", "run-your-code.md", "search-code.md",
+	"compare-runs.md", "evaluate-a-model.md", "generate-tests.md", "measure-tests.md", "publishing.md",
+	"recording.md", "repair-code.md", "run-your-code.md", "search-code.md", "studies.md",
 }
 
 // The tutorial comes first, since the other pages use the cube that it leaves.
