@@ -115,8 +115,8 @@ func (a *absorption) mapBy(table, columns string) int {
 		SELECT t.id AS theirs, o.id IS NULL AS fresh,
 			coalesce(o.id, (SELECT coalesce(max(id), 0) FROM srm_%[1]s) + row_number() OVER (PARTITION BY o.id IS NULL ORDER BY t.id))::INTEGER AS ours
 		FROM their_%[1]s t LEFT JOIN srm_%[1]s o USING (%[2]s)`, table, columns))
-	return a.sql.Exec(fmt.Sprintf(`INSERT INTO srm_%[1]s BY NAME
-		SELECT t.* REPLACE (ours AS id) FROM their_%[1]s t JOIN %[1]s_map ON theirs = id WHERE fresh ORDER BY ours`, table))
+	return a.sql.Insert("srm_"+table+" BY NAME",
+		fmt.Sprintf("SELECT t.* REPLACE (ours AS id) FROM their_%[1]s t JOIN %[1]s_map ON theirs = id WHERE fresh", table), "ours")
 }
 
 func (a *absorption) abstractions() {
@@ -135,8 +135,8 @@ func (a *absorption) values() {
 	a.mapBy("output", "digest")
 	a.cube.outputs = nil
 	a.mapBy("setup", "runtime, limits, execution, action")
-	a.sql.Exec(`INSERT INTO srm_source FROM their_source ANTI JOIN srm_source USING (digest)
-		WHERE digest IN (SELECT unnest([digest, completion, attached]) FROM srm_system)`)
+	a.sql.Insert("srm_source", `FROM their_source ANTI JOIN srm_source USING (digest)
+		WHERE digest IN (SELECT unnest([digest, completion, attached]) FROM srm_system)`, "")
 }
 
 // observations adds the runs of each cell that are not here yet. Two runs are the
@@ -163,28 +163,28 @@ func (a *absorption) observations() {
 				+ row_number() OVER (PARTITION BY ` + cell + `, moved ORDER BY repetition), repetition) AS place
 		FROM unmatched LEFT JOIN ours USING (` + cell + `, repetition)
 		LEFT JOIN (SELECT ` + cell + `, max(repetition) AS highest FROM ours GROUP BY ALL) USING (` + cell + `)`)
-	a.Observations = a.sql.Exec(`INSERT INTO srm_observation BY NAME SELECT * EXCLUDE (fresh) FROM arriving WHERE fresh`) +
-		a.sql.Exec(`INSERT INTO srm_observation BY NAME
-			SELECT o.* EXCLUDE (fresh) REPLACE (place AS repetition) FROM arriving o JOIN run_map USING (`+cell+`, repetition)
-			ORDER BY o.abstraction, o.test, o.system`)
+	a.Observations = a.sql.Insert("srm_observation BY NAME", "SELECT * EXCLUDE (fresh) FROM arriving WHERE fresh", "") +
+		a.sql.Insert("srm_observation BY NAME",
+			"SELECT o.* EXCLUDE (fresh) REPLACE (place AS repetition) FROM arriving o JOIN run_map USING ("+cell+", repetition)",
+			"o.abstraction, o.test, o.system")
 	a.warn("cells that both cubes have, with other answers or another setup, became further repetitions", duck.Column[string](a.sql,
 		`SELECT count(*) || ' in ' || a.name FROM run_map JOIN srm_test t ON t.id = test JOIN srm_abstraction a ON a.id = t.abstraction
 		WHERE moved GROUP BY a.id, a.name ORDER BY a.id`))
+	a.sql.Exec("DROP VIEW arriving; DROP TABLE run_map")
 	// The other cube's default environment needed no list of its systems, and here it may.
-	a.sql.Exec(`DROP VIEW arriving; DROP TABLE run_map;
-		INSERT INTO srm_presence (
+	a.sql.Insert("srm_presence", `FROM (
 			SELECT s.abstraction, s.id, environment FROM their_presence JOIN system_map ON theirs = system JOIN srm_system s ON s.id = ours
 			UNION SELECT s.abstraction, s.id, t.environment
 			FROM their_abstraction t JOIN srm_abstraction o USING (name) JOIN srm_system s ON s.abstraction = o.id
 			WHERE t.environment <> o.environment AND s.digest <> '' AND s.id IN (SELECT ours FROM system_map)
-		) EXCEPT FROM srm_presence`)
+		) EXCEPT FROM srm_presence`, "")
 }
 
 // records adds those that are not here yet. A cell has one coverage, so it keeps any that it has.
 func (a *absorption) records() {
 	const measurements = "SELECT count(*) FROM measurements"
 	before := duck.One[int](a.sql, measurements)
-	a.sql.Exec(`INSERT INTO srm_record FROM (
+	a.sql.Insert("srm_record", `FROM (
 			SELECT r.* REPLACE (a.ours AS abstraction, t.ours AS test, s.ours AS system, u.ours AS setup, coalesce(t.name, sheet) AS sheet)
 			FROM their_record r JOIN abstraction_map a ON a.theirs = r.abstraction JOIN setup_map u ON u.theirs = r.setup
 			LEFT JOIN test_map t ON t.theirs = r.test LEFT JOIN system_map s ON s.theirs = r.system
@@ -192,7 +192,7 @@ func (a *absorption) records() {
 				AND NOT (r.type IN (?, ?, ?, ?) AND EXISTS (
 					FROM srm_record o WHERE o.type = ? AND o.environment = r.environment AND o.test = t.ours AND o.system = s.ours))
 			EXCEPT FROM srm_record WHERE system IS NULL OR system IN (SELECT ours FROM system_map WHERE NOT fresh)
-		) ORDER BY abstraction, system`, reachedGoals, missedGoals, LineCoverage, BranchCoverage, reachedGoals)
+		)`, "abstraction, system", reachedGoals, missedGoals, LineCoverage, BranchCoverage, reachedGoals)
 	a.Absorbed.Measurements = duck.One[int](a.sql, measurements) - before
 }
 
@@ -207,7 +207,7 @@ func (a *absorption) oracles() {
 		FROM expectation_map e SEMI JOIN srm_expectation USING (oracle, test, step) ANTI JOIN srm_expectation USING (oracle, test, step, output)
 		JOIN srm_oracle n ON n.id = e.oracle JOIN srm_abstraction a ON a.id = e.abstraction JOIN srm_test t ON t.id = e.test
 		JOIN srm_output v ON v.id = e.output ORDER BY n.id, t.id, step`))
-	a.Changes.Expectations = a.sql.Exec("INSERT INTO srm_expectation BY NAME FROM expectation_map ANTI JOIN srm_expectation USING (oracle, test, step)")
+	a.Changes.Expectations = a.sql.Insert("srm_expectation BY NAME", "FROM expectation_map ANTI JOIN srm_expectation USING (oracle, test, step)", "")
 }
 
 // notes adds theirs. Where a subject has a note in both, ours gains the words that it lacks.
@@ -223,7 +223,7 @@ func (a *absorption) notes() {
 	a.Annotations = a.sql.Exec("UPDATE srm_note o SET label = t.label"+same+"o.label = '' AND t.label <> ''") +
 		a.sql.Exec(adding+"t.label)"+same+"t.label <> o.label AND NOT contains(o.note, t.label)") +
 		a.sql.Exec(adding+"t.note)"+same+"NOT contains(o.note, t.note)") +
-		a.sql.Exec("INSERT INTO srm_note BY NAME FROM note_map ANTI JOIN srm_note USING (abstraction, kind, subject)")
+		a.sql.Insert("srm_note BY NAME", "FROM note_map ANTI JOIN srm_note USING (abstraction, kind, subject)", "")
 }
 
 func (a *absorption) views() {
@@ -253,8 +253,8 @@ func (a *absorption) views() {
 // settings are those of the last run. A cube that has never run takes them all, so that
 // it finds nothing to run again, and any other takes the runtimes of further environments.
 func (a *absorption) settings() {
-	a.sql.Exec(`INSERT INTO srm_setting FROM their_setting ANTI JOIN srm_setting USING (name)
-		WHERE NOT EXISTS (FROM srm_setting) OR starts_with(name, ?) OR contains(name, ' in ') AND NOT ends_with(name, ?)`, lastSearch, " in "+DefaultEnvironment)
+	a.sql.Insert("srm_setting", `FROM their_setting ANTI JOIN srm_setting USING (name)
+		WHERE NOT EXISTS (FROM srm_setting) OR starts_with(name, ?) OR contains(name, ' in ') AND NOT ends_with(name, ?)`, "", lastSearch, " in "+DefaultEnvironment)
 	a.warn("run keeps the settings of this cube, and will execute again the cells made under the other's", duck.Column[string](a.sql,
 		"SELECT name || ' ' || value FROM (FROM their_setting EXCEPT FROM srm_setting) WHERE NOT starts_with(name, ?) ORDER BY name", lastSearch))
 }

@@ -128,9 +128,9 @@ func (a *absorption) mapMembers(kind, replaced string, theirs []*member) (added 
 		}
 	})
 	// One that is renamed is no longer its folder's, which would retire it when imported again.
-	return a.sql.Exec(fmt.Sprintf(`INSERT INTO srm_%[1]s BY NAME
+	return a.sql.Insert("srm_"+kind+" BY NAME", fmt.Sprintf(`
 		SELECT t.* REPLACE (ours AS id, ours AS position, home AS abstraction, m.name AS name, if(m.name = t.name, folder, '') AS folder%[2]s)
-		FROM their_%[1]s t JOIN %[1]s_map m ON theirs = id WHERE fresh ORDER BY ours`, kind, replaced))
+		FROM their_%[1]s t JOIN %[1]s_map m ON theirs = id WHERE fresh`, kind, replaced), "ours")
 }
 
 func (a *absorption) members() {

@@ -152,7 +152,8 @@ func (tx *Tx) Cover(all []Covered) {
 	tx.sql.Exec(`DELETE FROM srm_record r USING covering c
 		WHERE (r.environment, r.test, r.system) = (c.environment, c.test, c.system) AND r.type IN (?, ?, ?, ?)`,
 		reachedGoals, missedGoals, LineCoverage, BranchCoverage)
-	tx.sql.Exec("INSERT INTO srm_record FROM covering; DROP TABLE covering")
+	tx.sql.Insert("srm_record", "FROM covering", "")
+	tx.sql.Exec("DROP TABLE covering")
 }
 
 func testsOf(cells []Cell) (tests []ID) {

@@ -22,7 +22,8 @@ func (tx *Tx) Enter(cells []Cell) {
 			add(c.Abstraction, c.System, c.Environment)
 		}
 	})
-	tx.sql.Exec("INSERT INTO srm_presence FROM entering EXCEPT FROM srm_presence; DROP TABLE entering")
+	tx.sql.Insert("srm_presence", "FROM entering EXCEPT FROM srm_presence", "")
+	tx.sql.Exec("DROP TABLE entering")
 }
 
 // Environments lists those that the given abstractions have, or all if that is nil.

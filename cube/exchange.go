@@ -82,8 +82,8 @@ func (tx *Tx) AddExchange(x Exchange) ID {
 	tx.sql.Exec("INSERT INTO srm_exchange VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		id, x.Abstraction, string(x.Purpose), x.Batch.UTC(), x.Repeat, x.Asked.UTC(), tx.Author(), x.Endpoint, x.Model, temperature, x.MaxTokens, x.Seed,
 		x.Subject, x.Prompt, x.Reply, string(x.Status), x.Detail, x.Attempts, x.PromptTokens, x.ReplyTokens, int64(x.Elapsed), tx.encode(append([]Dropped{}, x.Dropped...)))
-	tx.sql.Exec("INSERT INTO srm_yield SELECT ?, id, NULL FROM srm_test WHERE "+duck.In("id", x.Tests), id)
-	tx.sql.Exec("INSERT INTO srm_yield SELECT ?, NULL, id FROM srm_system WHERE "+duck.In("id", x.Systems), id)
+	tx.sql.Insert("srm_yield", "SELECT ?::INTEGER, id, NULL FROM srm_test WHERE "+duck.In("id", x.Tests), "", id)
+	tx.sql.Insert("srm_yield", "SELECT ?::INTEGER, NULL, id FROM srm_system WHERE "+duck.In("id", x.Systems), "", id)
 	tx.annotate(duck.In("id", []ID{x.Abstraction}))
 	return id
 }
@@ -140,10 +140,10 @@ func (a *absorption) exchanges() {
 			coalesce(o.id, (SELECT coalesce(max(id), 0) FROM srm_exchange) + row_number() OVER (PARTITION BY o.id IS NULL ORDER BY t.id))::INTEGER AS ours
 		FROM their_exchange t JOIN abstraction_map a ON a.theirs = t.abstraction
 		LEFT JOIN srm_exchange o ON (o.abstraction, o.batch, o.repeat, o.asked) = (a.ours, t.batch, t.repeat, t.asked)`)
-	a.Annotations += a.sql.Exec(`INSERT INTO srm_exchange BY NAME
-		SELECT t.* REPLACE (ours AS id, home AS abstraction) FROM their_exchange t JOIN exchange_map ON theirs = id WHERE fresh ORDER BY ours`)
-	a.sql.Exec(`INSERT INTO srm_yield
+	a.Annotations += a.sql.Insert("srm_exchange BY NAME", `
+		SELECT t.* REPLACE (ours AS id, home AS abstraction) FROM their_exchange t JOIN exchange_map ON theirs = id WHERE fresh`, "ours")
+	a.sql.Insert("srm_yield", `
 		SELECT x.ours, t.ours, s.ours FROM their_yield y JOIN exchange_map x ON x.theirs = y.exchange
 		LEFT JOIN test_map t ON t.theirs = y.test LEFT JOIN system_map s ON s.theirs = y.system WHERE coalesce(t.ours, s.ours) IS NOT NULL
-		EXCEPT FROM srm_yield`)
+		EXCEPT FROM srm_yield`, "")
 }

@@ -24,7 +24,7 @@ func (tx *Tx) Journal() (all []Entry) {
 // SetEntry replaces the entry of a number or, for 0, adds one at the end. It returns the number.
 func (tx *Tx) SetEntry(e Entry) int {
 	if e.Number == 0 {
-		return duck.One[int](tx.sql, "INSERT INTO srm_journal SELECT coalesce(max(number), 0) + 1, ?, ?, ? FROM srm_journal RETURNING number", e.Edit, e.Turn, e.Calls)
+		return duck.One[int](tx.sql, "INSERT INTO srm_journal VALUES ((SELECT coalesce(max(number), 0) + 1 FROM srm_journal), ?, ?, ?) RETURNING number", e.Edit, e.Turn, e.Calls)
 	}
 	tx.sql.Exec("UPDATE srm_journal SET calls = ? WHERE number = ?", e.Calls, e.Number)
 	return e.Number

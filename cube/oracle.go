@@ -41,7 +41,7 @@ func (tx *Tx) AddOracle(name string) bool {
 	if slices.Contains(tx.Oracles(), name) {
 		return false
 	}
-	tx.sql.Exec("INSERT INTO srm_oracle SELECT max(id) + 1, ? FROM srm_oracle", name)
+	tx.sql.Exec("INSERT INTO srm_oracle VALUES ((SELECT max(id) + 1 FROM srm_oracle), ?)", name)
 	return true
 }
 
@@ -121,8 +121,8 @@ func (tx *Tx) Expect(changes []Expectation) (previous []Expectation) {
 	previous = tx.readCells(`(SELECT name, oracle, abstraction, test, step FROM changing)
 		LEFT JOIN srm_expectation USING (oracle, abstraction, test, step) LEFT JOIN srm_output ON id = output`)
 	tx.annotate("id IN (SELECT abstraction FROM changing)")
-	tx.sql.Exec(`DELETE FROM srm_expectation e USING changing c WHERE (e.oracle, e.test, e.step) = (c.oracle, c.test, c.step);
-		INSERT INTO srm_expectation BY NAME SELECT * EXCLUDE (turn, name) FROM changing WHERE output IS NOT NULL;
-		DROP TABLE given; DROP TABLE changing`)
+	tx.sql.Exec("DELETE FROM srm_expectation e USING changing c WHERE (e.oracle, e.test, e.step) = (c.oracle, c.test, c.step)")
+	tx.sql.Insert("srm_expectation BY NAME", "SELECT * EXCLUDE (turn, name) FROM changing WHERE output IS NOT NULL", "")
+	tx.sql.Exec("DROP TABLE given; DROP TABLE changing")
 	return previous
 }

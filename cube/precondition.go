@@ -63,5 +63,5 @@ func (a *absorption) preconditions() {
 	const theirs = "(SELECT p.* REPLACE (ours AS abstraction) FROM their_precondition p JOIN abstraction_map ON theirs = abstraction) t"
 	a.warn("the preconditions here are kept, and the other cube's differ", duck.Column[string](a.sql, "SELECT operation || ' in ' || a.name FROM "+theirs+
 		" JOIN srm_precondition o USING (abstraction, operation) JOIN srm_abstraction a ON a.id = abstraction WHERE o.code <> t.code ORDER BY a.id, operation"))
-	a.Absorbed.Preconditions = a.sql.Exec("INSERT INTO srm_precondition BY NAME FROM " + theirs + " ANTI JOIN srm_precondition USING (abstraction, operation)")
+	a.Absorbed.Preconditions = a.sql.Insert("srm_precondition BY NAME", "FROM "+theirs+" ANTI JOIN srm_precondition USING (abstraction, operation)", "")
 }

@@ -30,6 +30,6 @@ func (tx *Tx) SetPrompts(prompts map[ID]Prompt) {
 
 // prompts adds those of the abstractions that have none here.
 func (a *absorption) prompts() {
-	a.sql.Exec(`INSERT INTO srm_prompt FROM (SELECT p.* REPLACE (ours AS abstraction) FROM their_prompt p JOIN abstraction_map ON theirs = abstraction)
-		ANTI JOIN srm_prompt USING (abstraction)`)
+	a.sql.Insert("srm_prompt", `FROM (SELECT p.* REPLACE (ours AS abstraction) FROM their_prompt p JOIN abstraction_map ON theirs = abstraction)
+		ANTI JOIN srm_prompt USING (abstraction)`, "")
 }

@@ -104,11 +104,11 @@ func (l *loader) observations() {
 		WHEN s.id IS NULL THEN 'the observation is for no system of %s' WHEN e.id IS NULL THEN 'the abstraction has no such environment'
 		WHEN NOT coalesce(b.repetition::BIGINT BETWEEN 1 AND %d, false) THEN 'a repetition is from 1 to %[3]d'
 		WHEN NOT coalesce(%s, false) THEN 'the observation has no known outcome' END`, sheetsFile, systemsFile, maxRepetition, known)
-	stored := l.sql.Exec(`INSERT INTO srm_observation
+	stored := l.sql.Insert("srm_observation", `
 		SELECT a.id, e.environment, t.id, s.id, b.repetition, b."row", v.id, u.id, false, b.nanoseconds, b.peak_kb, b.printed, b.changed
-		FROM bundled b` + joinNames + joinEnvironment + joinSetup + `
+		FROM bundled b`+joinNames+joinEnvironment+joinSetup+`
 		JOIN srm_output v ON v.outcome = b.outcome::VARCHAR AND v.text = coalesce(b.value::VARCHAR, '') AND v.comparator = ''
-		WHERE ` + cause + " IS NULL ORDER BY 1, 4, 3, 5, 6, 2")
+		WHERE `+cause+" IS NULL", "1, 4, 3, 5, 6, 2")
 	if stored != duck.One[int](l.sql, "SELECT count(*) FROM bundled") {
 		l.strays(cause, "bundled b"+joinNames+joinEnvironment, "true")
 	}
@@ -129,8 +129,8 @@ func (l *loader) strays(cause, from, having string) {
 }
 
 func (l *loader) measurements() {
-	l.sql.Exec(`INSERT INTO srm_record
-		SELECT a.id, b.environment, t.id, s.id, u.id, b.sheet, b.x, b.y, b.measurement, b.value FROM bundled b` + joinNames + joinSetup + `
-		WHERE a.id IS NOT NULL AND (b.test IS NULL) = (t.id IS NULL) AND (b.system IS NULL) = (s.id IS NULL) ORDER BY 1, 4, 3, 8, 7, 9`)
+	l.sql.Insert("srm_record", `
+		SELECT a.id, b.environment, t.id, s.id, u.id, b.sheet, b.x, b.y, b.measurement, b.value FROM bundled b`+joinNames+joinSetup+`
+		WHERE a.id IS NOT NULL AND (b.test IS NULL) = (t.id IS NULL) AND (b.system IS NULL) = (s.id IS NULL)`, "1, 4, 3, 8, 7, 9")
 	l.Measurements = duck.One[int](l.sql, "SELECT count(*) FROM measurements")
 }

@@ -34,9 +34,8 @@ func (li *lassoImport) store() error {
 		return err
 	}
 	li.storeRecords()
-	li.sql.Exec(`INSERT INTO srm_presence SELECT abstraction, system, environment FROM located_who WHERE system IS NOT NULL
-			EXCEPT SELECT * FROM srm_presence ORDER BY ALL;
-		DROP VIEW located; DROP TABLE located_who; DROP TABLE located_place;
+	li.sql.Insert("srm_presence", "SELECT abstraction, system, environment FROM located_who WHERE system IS NOT NULL EXCEPT FROM srm_presence", "ALL")
+	li.sql.Exec(`DROP VIEW located; DROP TABLE located_who; DROP TABLE located_place;
 		DROP TABLE lasso_test; DROP TABLE lasso_system; DROP TABLE lasso_setup; DROP TABLE lasso_output; ` + unstageLasso)
 	return li.sql.Err()
 }
@@ -93,9 +92,9 @@ func (li *lassoImport) storeObservations() error {
 		SELECT any_value(abstraction) FROM observed GROUP BY environment, test, system, step HAVING count(*) > 1
 		UNION SELECT abstraction FROM srm_observation WHERE abstraction IN (SELECT abstraction FROM located_who)`))
 	// In the order of abstractions, so that reading one skips the others.
-	li.report.Observations.Added += li.sql.Exec(`INSERT INTO srm_observation BY NAME
+	li.report.Observations.Added += li.sql.Insert("srm_observation BY NAME", `
 		SELECT abstraction, environment, test, system, coalesce(stated, 1) AS repetition, step, output, setup, false AS stale, nanoseconds
-		FROM observed WHERE NOT (` + tangled + `) ORDER BY abstraction, line`)
+		FROM observed WHERE NOT (`+tangled+`)`, "abstraction, line")
 	defer li.sql.Exec("DROP VIEW observed")
 	return li.reconcile(tangled)
 }
@@ -138,9 +137,9 @@ func (li *lassoImport) reconcile(where string) error {
 	changed := li.sql.Exec(`UPDATE srm_observation o SET stale = true FROM placed p
 		WHERE (o.environment, o.test, o.system, o.repetition, o.step) = (p.environment, p.test, p.system, p.repetition, p.step)
 			AND NOT o.stale AND o.output <> p.output`)
-	added := li.sql.Exec(`INSERT INTO srm_observation (abstraction, ` + cell + `, repetition, step, output, setup, stale, nanoseconds)
-		SELECT abstraction, ` + cell + `, repetition, step, output, min(setup), false, max(nanoseconds)
-		FROM placed ANTI JOIN present USING (` + cell + `, repetition, step, output) GROUP BY ALL ORDER BY ALL`)
+	added := li.sql.Insert("srm_observation (abstraction, "+cell+", repetition, step, output, setup, stale, nanoseconds)", `
+		SELECT abstraction, `+cell+`, repetition, step, output, min(setup), false, max(nanoseconds)
+		FROM placed ANTI JOIN present USING (`+cell+`, repetition, step, output) GROUP BY ALL`, "ALL")
 	li.sql.Exec("DROP TABLE incoming; DROP TABLE present; DROP TABLE placed")
 	li.report.Observations.Added += added - changed
 	li.report.Observations.Changed += changed
@@ -157,10 +156,9 @@ func (li *lassoImport) storeRecords() {
 
 		DELETE FROM fresh WHERE rowid IN (
 			SELECT id FROM (SELECT fresh.rowid AS id, * FROM fresh JOIN lasso_value USING (spelling))
-			SEMI JOIN (SELECT * REPLACE (coalesce(system, 0) AS system) FROM srm_record) USING (` + key + `));
-
-		INSERT INTO srm_record BY NAME SELECT fresh.* EXCLUDE (spelling) REPLACE (nullif(system, 0) AS system), "value"
-		FROM fresh JOIN lasso_value USING (spelling) ORDER BY abstraction, system`)
+			SEMI JOIN (SELECT * REPLACE (coalesce(system, 0) AS system) FROM srm_record) USING (` + key + `))`)
+	li.sql.Insert("srm_record BY NAME", `SELECT fresh.* EXCLUDE (spelling) REPLACE (nullif(system, 0) AS system), "value"
+		FROM fresh JOIN lasso_value USING (spelling)`, "abstraction, system")
 	li.report.Measurements += duck.One[int](li.sql, `SELECT count(*) FROM fresh WHERE "type" NOT IN ('op', 'service', 'input_value')`)
 	li.sql.Exec("DROP TABLE fresh")
 }

@@ -220,9 +220,9 @@ func (im *importer) storePIT(units []*pitUnit, studies []*cube.Study) error {
 			}
 		}
 	})
-	im.report.Observations.Added += sql.Exec(`INSERT INTO srm_observation BY NAME
+	im.report.Observations.Added += sql.Insert("srm_observation BY NAME", `
 		SELECT s.abstraction, a.environment, test, system, 1 AS repetition, 1 AS step, output, ? AS setup, false AS stale
-		FROM pit_cell JOIN srm_system s ON s.id = system JOIN srm_abstraction a ON a.id = s.abstraction ORDER BY s.abstraction, system, test`, setupID)
+		FROM pit_cell JOIN srm_system s ON s.id = system JOIN srm_abstraction a ON a.id = s.abstraction`, "s.abstraction, system, test", setupID)
 	sql.Exec("DROP TABLE pit_cell")
 	sql.Append("srm_presence", func(add func(...driver.Value)) {
 		for i, s := range studies {

@@ -178,6 +178,20 @@ func (tx *Tx) Exec(query string, args ...any) int {
 	return int(n)
 }
 
+// Insert adds the rows of a query to a table, sorted if order is not "", and returns their number.
+//
+// It asks first whether there are any. In DuckDB 1.5, an INSERT of no rows can leave an empty
+// row group beside a large insert of the same transaction, and scans end there until the next checkpoint.
+func (tx *Tx) Insert(into, query, order string, args ...any) int {
+	if !One[bool](tx, "SELECT EXISTS ("+query+")", args...) {
+		return 0
+	}
+	if order != "" {
+		query += " ORDER BY " + order
+	}
+	return tx.Exec("INSERT INTO "+into+" "+query, args...)
+}
+
 // Each scans every row of a query into the same destinations and calls fn.
 func (tx *Tx) Each(query string, args, into []any, fn func()) {
 	if tx.err != nil {
