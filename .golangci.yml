@@ -40,3 +40,6 @@ linters:
 
 formatters:
   enable: [gofmt]
+
+issues:
+  max-same-issues: 0

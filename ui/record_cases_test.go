@@ -56,7 +56,7 @@ func TestWatchedSavesAndAWrittenPatchReplay(t *testing.T) {
 	}}))
 	p.check(only(p.Repair(p.ctx, action.RepairRequest{Scope: twice, Patches: 1})))
 	p.check(only(p.WritePatch(p.ctx, action.PatchRequest{Scope: twice, Patch: "off.py"})))
-	p.check(only(p.Session.Run(p.ctx, action.RunRequest{Abstraction: "twice"})))
+	p.check(only(p.Run(p.ctx, action.RunRequest{Abstraction: "twice"})))
 	if script := p.finish(); strings.Count(script, "import_(") != 2 || !strings.Contains(script, "../twice has changed since") {
 		t.Errorf("the script is\n%s", script)
 	}

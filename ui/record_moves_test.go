@@ -66,7 +66,7 @@ func (p *player) grown(added action.Added, err error) error {
 	if err != nil {
 		return err
 	}
-	return only(p.Session.Run(p.ctx, action.RunRequest{Abstraction: "sign", Options: runner.Options{Tests: added.Tests, Systems: added.Systems}}))
+	return only(p.Run(p.ctx, action.RunRequest{Abstraction: "sign", Options: runner.Options{Tests: added.Tests, Systems: added.Systems}}))
 }
 
 func only[T any](_ T, err error) error { return err }
@@ -90,7 +90,7 @@ var moves = []move{
 		return only(p.Import(p.ctx, []string{p.path("sign")}, format.Options{Tags: map[string]string{"model": p.text() + "=1"}}))
 	}},
 	{"Run", 4, func(p *player) error {
-		return only(p.Session.Run(p.ctx, action.RunRequest{Abstraction: "sign", Options: runner.Options{Repetitions: 1 + p.r.IntN(2)}}))
+		return only(p.Run(p.ctx, action.RunRequest{Abstraction: "sign", Options: runner.Options{Repetitions: 1 + p.r.IntN(2)}}))
 	}},
 	{"NewOracle", 2, func(p *player) error { return p.NewOracle(p.ctx, p.oracle()) }},
 	{"Expect", 6, func(p *player) error {
@@ -165,7 +165,7 @@ var moves = []move{
 		if err != nil {
 			return err
 		}
-		return only(p.Session.Run(p.ctx, action.RunRequest{Abstraction: "twice", Options: runner.Options{Systems: added.Systems}}))
+		return only(p.Run(p.ctx, action.RunRequest{Abstraction: "twice", Options: runner.Options{Systems: added.Systems}}))
 	}},
 	{"Select", 1, func(p *player) error {
 		return only(p.Select(p.ctx, action.SelectRequest{Scope: onSign, Sample: 3, Seed: p.r.Uint64()}))

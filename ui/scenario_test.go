@@ -115,7 +115,7 @@ func TestSelectKeepsSystems(t *testing.T) {
 	l.write("gcd/systems/copy.py", l.bytesOf("gcd/systems/library.py"))
 	l.run("import", "all.srh", "gcd")
 	l.fails([]string{"select", "all.srh", "--passing"}, "would keep no system")
-	l.fails([]string{"select", "all.srh", "--where", "modle=m"}, `no dimension of systems "modle"`)
+	l.fails([]string{"select", "all.srh", "--where", "maker=m"}, `no dimension of systems "maker"`)
 	l.execute("all.srh")
 	kept := func(flags ...string) (names string) {
 		l.write("c.srh", l.bytesOf("all.srh"))

@@ -77,8 +77,8 @@ func (l *loader) load() error {
 	// Storing signs things with the time, and the name of whoever loads them.
 	l.sql.Exec("UPDATE srm_expectation SET author = '', set_at = NULL; UPDATE srm_exchange SET author = ''")
 	l.compareCells()
-	if l.Loaded.Counts = count(l.sql); l.Loaded.Counts != l.Manifest.Counts {
-		l.Faults = append(l.Faults, Fault{File: manifestFile, Cause: miscount(l.Manifest.Counts, l.Loaded.Counts)})
+	if l.Counts = count(l.sql); l.Counts != l.Manifest.Counts {
+		l.Faults = append(l.Faults, Fault{File: manifestFile, Cause: miscount(l.Manifest.Counts, l.Counts)})
 	}
 	return l.sql.Err()
 }

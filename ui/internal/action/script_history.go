@@ -58,10 +58,10 @@ func unseen(first, second entry, between []entry) bool {
 	wasAway := first.has(commandIn("restore")) || second.has(commandIn("restore"))
 	return !slices.ContainsFunc(between, func(e entry) bool {
 		return e.has(func(c call) bool {
-			switch {
-			case c.Command == "":
+			switch c.Command {
+			case "":
 				return false
-			case c.Command == "run" || c.Command == "cover":
+			case "run", "cover":
 				return wasAway
 			}
 			return !onlyAnnotates || annotates(c) || c.Output != ""

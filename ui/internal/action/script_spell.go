@@ -76,7 +76,7 @@ func enclosed(open string, items []string, end, indent string) string {
 func starlarkText(text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	lines := strings.Contains(strings.TrimSuffix(text, "\n"), "\n") || strings.HasSuffix(text, "\n") && len(text) > scriptWidth/2
-	hidden := func(r rune) bool { return !unicode.IsPrint(r) && !(lines && (r == '\n' || r == '\t')) }
+	hidden := func(r rune) bool { return !unicode.IsPrint(r) && (!lines || r != '\n' && r != '\t') }
 	quote := `"`
 	if lines {
 		quote = `"""`

@@ -119,7 +119,7 @@ func (req SearchRequest) calls(s *Session, run RunRequest, drafted bool) (calls 
 		names = slices.DeleteFunc(slices.Clone(req.Among), func(name string) bool { return !nameMatcher(req.Abstraction)(name) })
 	}
 	for _, req.Abstraction = range names {
-		c := newCall("search", append(req.Scope.Flags(), flags...), files[0].Path)
+		c := newCall("search", append(req.Flags(), flags...), files[0].Path)
 		c.Files = files
 		calls = append(calls, c)
 	}

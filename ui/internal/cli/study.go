@@ -53,7 +53,7 @@ func (c studyCommand) Run(e *env) error {
 	if c.Format != "table" && c.Output == "" {
 		printed = e.stderr
 	}
-	done, err := c.hostFlags.runStudy(e, script.Options{Script: c.Script, Folder: c.Into, Set: c.Set, Redo: c.Redo, Out: printed})
+	done, err := c.runStudy(e, script.Options{Script: c.Script, Folder: c.Into, Set: c.Set, Redo: c.Redo, Out: printed})
 	if errors.Is(err, context.Canceled) || err != nil && e.Err() != nil {
 		return errors.New("interrupted; the finished steps and the executed cells are kept, and the same command carries on")
 	} else if err != nil {
