@@ -97,7 +97,7 @@ func commandSetting(options Options, language string) string {
 }
 
 func command(tx *cube.Tx, options Options, language string) string {
-	return cmp.Or(options.Commands[language], tx.Setting(commandSetting(options, language)))
+	return cmp.Or(options.Commands[language], host.FromCube(tx.Setting(commandSetting(options, language))))
 }
 
 // WithShell makes a run find its runtimes by another process's variables, its PATH among them.

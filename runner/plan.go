@@ -9,6 +9,7 @@ import (
 	"srmlab/cube"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/driver"
+	"srmlab/runner/internal/host"
 )
 
 // referenceAllowance is how many times the limit a reference system gets.
@@ -103,6 +104,9 @@ func (p *planner) runtime(language string) *driver.Runtime {
 		} else if found, err := p.find(language); err == nil {
 			if runtime = &found; p.Commands[language] != "" {
 				p.settings[commandSetting(p.Options, language)] = found.Path
+				if err := host.Trust(found.Path); err != nil {
+					p.summary.warn("%s will have to be named again: %v", found.Path, err)
+				}
 			}
 		} else {
 			p.summary.warn("%s systems are not run: %v", language, err)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -179,7 +180,7 @@ sample(model="replay", samples=1, describe="the greatest common divisor")
 	}
 }
 
-func TestAStudyStartsNoProgramThatACubeNames(t *testing.T) {
+func TestNeitherAStudyNorAnotherUserStartsAProgramThatACubeNames(t *testing.T) {
 	l := studyLab(t)
 	l.write("s.star", "step('more', after='c.srh')\nadd('gcd(1, 2)')\nrun()\n", "their-python", "#!/bin/sh\ntouch "+l.path("started")+"\n")
 	// The runner resolves a link, so the program is a copy until the cube has its name.
@@ -192,6 +193,13 @@ func TestAStudyStartsNoProgramThatACubeNames(t *testing.T) {
 	if _, err := os.Stat(l.path("started")); err == nil || len(l.matrix("s.study")) != 12 {
 		t.Error("the study started the cube's program")
 	}
+	ours := l.env
+	l.env = append(slices.Clone(ours), "XDG_CACHE_HOME="+l.path("another's"))
+	_, told := l.run("run", "c.srh", "--repetitions", "2")
+	if _, err := os.Stat(l.path("started")); err == nil || !strings.Contains(told, "run it once with --python") {
+		t.Errorf("another user's run started the cube's program, or said %q", told)
+	}
+	l.env = ours
 	l.run("run", "c.srh", "--repetitions", "2")
 	if _, err := os.Stat(l.path("started")); err != nil {
 		t.Error("the cube does not name the program")

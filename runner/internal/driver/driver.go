@@ -81,6 +81,9 @@ func Find(ctx context.Context, language, command string) (Runtime, error) {
 		if l.Name != language {
 			continue
 		}
+		if err := l.Check(command); err != nil {
+			return Runtime{}, err
+		}
 		runtime, err := l.find(ctx, l.Locate(ctx, command))
 		if err != nil {
 			return runtime, fmt.Errorf("%w; %s, or name the program in %s", err, l.Advice, l.Variable)
