@@ -76,6 +76,17 @@ func (m *Matrix) Observed() (n int) {
 	return n
 }
 
+// Population counts the systems that have run, or if they are more, those that have a source to run.
+func (m *Matrix) Population() int {
+	runnable := 0
+	for _, system := range m.Systems {
+		if system.Digest != "" {
+			runnable++
+		}
+	}
+	return max(m.Observed(), runnable)
+}
+
 // Telling returns the rows that tell clusters apart.
 func (m *Matrix) Telling() []int { return m.telling }
 

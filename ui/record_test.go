@@ -115,7 +115,7 @@ func newPlayer(t *testing.T, seed uint64, everything bool) *player {
 }
 
 func (p *player) play(m move) (err error) {
-	p.m, err = p.Session.Matrix(p.ctx, onSign)
+	p.m, err = p.Matrix(p.ctx, onSign)
 	p.check(err)
 	return m.play(p)
 }

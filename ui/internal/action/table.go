@@ -50,13 +50,7 @@ func (s *Session) Abstractions(ctx context.Context, sc Scope) (Table, error) {
 		"abstraction", "systems", "tests", "rows", "telling_rows", "clusters", "disagreement", "pass", "fail", "incomplete", "unjudged",
 	}}
 	for _, a := range query.Overview(all, sc.oracle()) {
-		runnable := 0
-		for _, system := range a.Systems {
-			if system.Digest != "" {
-				runnable++
-			}
-		}
-		t.add(a.Name, max(a.Observed(), runnable), len(a.Tests), len(a.Rows), a.Telling, len(a.Clusters), a.Disagreement,
+		t.add(a.Name, a.Population(), len(a.Tests), len(a.Rows), a.Telling, len(a.Clusters), a.Disagreement,
 			a.Tally[query.Pass], a.Tally[query.Fail], a.Tally[query.Incomplete], a.Tally[query.Unjudged])
 	}
 	return t, err

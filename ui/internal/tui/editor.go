@@ -1,13 +1,6 @@
 package tui
 
-import (
-	"context"
-	"slices"
-
-	tea "charm.land/bubbletea/v2"
-
-	"srmlab/ui/internal/show"
-)
+import "slices"
 
 // editor is a screen on which every printable key is text.
 type editor interface {
@@ -32,34 +25,3 @@ func (a *app) editorHelp() binding {
 		a.offer("Keys", slices.DeleteFunc(a.keyed(a.top().bindings()), func(b binding) bool { return isMovement(b) || b.firstKey() == "esc" })...)
 	}}
 }
-
-// waitScreen stands in front of the data while a long action runs, and stops that if it is left.
-type waitScreen struct {
-	*app
-	title, doing, stopping string
-	cancel                 context.CancelFunc
-}
-
-func (s *waitScreen) crumb() string { return s.title }
-
-func (s *waitScreen) refresh() bool { return true }
-
-func (s *waitScreen) busy() bool { return true }
-
-func (s *waitScreen) leave() { s.cancel() }
-
-func (s *waitScreen) status() (about, place string) { return "", "" }
-
-func (s *waitScreen) view(width, _ int) []string {
-	return s.pen.Paragraph("\n"+show.Text(s.doing)+s.withKeys(". {esc} stops, and "+s.stopping+"."), "", width)
-}
-
-func (s *waitScreen) bindings() []binding { return []binding{{"esc q ctrl+c", "stop", "stop", s.back}} }
-
-// typed takes the other keys, since an edit would have to wait for the action.
-func (s *waitScreen) typed(tea.Msg) bool {
-	s.tell("other keys work again when this is done; esc stops it")
-	return true
-}
-
-func (s *waitScreen) touched() bool { return false }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -43,33 +42,18 @@ func (a *app) offerImport() {
 }
 
 func (a *app) bringIn(path string, bring bringer, options format.Options) {
-	ctx, cancel := context.WithCancel(a.ctx)
-	s, asked, reread := &waitScreen{a, "import", "Reading " + path, "leaves the cube as it was", cancel}, a.prompt, a.reread()
-	a.prompt = nil
-	a.push(s)
-	a.await(true, func(whole context.Context) reply {
+	s := &waitScreen{title: "import", doing: "Reading " + path, stopping: "leaves the cube as it was", stopped: "nothing was imported"}
+	reread := a.reread()
+	a.waitFor(s, func(ctx, whole context.Context) (func(bool), error) {
 		report, err := bring(ctx, []string{path}, options)
-		accept := func() {}
-		if err == nil {
-			accept = reread(whole)
+		if err != nil {
+			return nil, err
 		}
-		return func() {
-			waited := a.top() == s
-			if waited {
-				a.back()
-			}
-			switch {
-			case errors.Is(err, context.Canceled):
-				a.tell("stopped; nothing was imported")
-			case err != nil:
-				if a.fail("%v", err); waited {
-					a.prompt = asked
-				}
-			default:
-				accept()
-				a.showImported(report, waited)
-			}
-		}
+		accept := reread(whole)
+		return func(waited bool) {
+			accept()
+			a.showImported(report, waited)
+		}, nil
 	})
 }
 

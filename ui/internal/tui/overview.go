@@ -89,12 +89,7 @@ func (s *overview) cell(row, column int) draw.Cell {
 		}
 		return draw.Cell{Text: show.Start(a.Name, 80)}
 	case 1:
-		// Systems that have yet to run count too.
-		runnable := 0
-		for _, system := range a.Systems {
-			runnable += min(1, len(system.Digest))
-		}
-		return draw.Cell{Text: strconv.Itoa(max(a.Observed(), runnable)), Right: true}
+		return draw.Cell{Text: strconv.Itoa(a.Population()), Right: true}
 	case 4:
 		if len(a.Clusters) == 0 {
 			return draw.Cell{Text: "·", Paint: s.pen.Dim, Right: true}

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"srmlab/cube/format"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
@@ -108,19 +106,9 @@ func (s *stepList) read() {
 
 // studying shows what a script prints while it runs, and stops it if it is left.
 type studying struct {
-	*app
-	cancel   context.CancelFunc
-	printed  string
-	progress string
+	waitScreen
+	printed, progress string
 }
-
-func (s *studying) crumb() string { return "running" }
-
-func (s *studying) refresh() bool { return true }
-
-func (s *studying) busy() bool { return true }
-
-func (s *studying) leave() { s.cancel() }
 
 func (s *studying) status() (about, place string) { return show.Text(s.progress), "" }
 
@@ -129,15 +117,6 @@ func (s *studying) view(width, height int) []string {
 	lines = s.pen.Listing(lines[max(0, len(lines)-height):], width, false)
 	return lines[max(0, len(lines)-height):]
 }
-
-func (s *studying) bindings() []binding {
-	return []binding{{"esc q ctrl+c", "stop", "stop the script", s.back}}
-}
-
-// typed takes the other keys.
-func (s *studying) typed(tea.Msg) bool { return true }
-
-func (s *studying) touched() bool { return false }
 
 // follows applies what the script says, until it has ended.
 func (s *studying) follows(news <-chan reply) {
@@ -165,7 +144,7 @@ func (w writerFunc) Write(text []byte) (int, error) {
 
 func (s *stepList) run() {
 	ctx, cancel := context.WithCancel(s.ctx)
-	running, news := &studying{app: s.app, cancel: cancel}, make(chan reply, 64)
+	running, news := &studying{waitScreen: waitScreen{app: s.app, title: "running", cancel: cancel}}, make(chan reply, 64)
 	script, run := s.script(), s.options.Studies.Run
 	s.push(running)
 	running.follows(news)
