@@ -279,3 +279,6 @@ func (c *Cube) Update(ctx context.Context, fn func(*Tx) error) error {
 func (c *Cube) View(ctx context.Context, fn func(*Tx) error) error {
 	return c.transact(ctx, func(tx *duck.Tx) error { return fn(&Tx{sql: tx, cube: c, author: authorIn(ctx)}) })
 }
+
+// LogOf returns the path of the file that has an open cube's latest changes.
+func LogOf(path string) string { return duck.Log(path) }

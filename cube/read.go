@@ -51,6 +51,11 @@ type Slice struct {
 	Expectations []Expectation
 }
 
+// ReferenceIn returns the place of the reference among systems, or -1.
+func ReferenceIn(systems []System) int {
+	return slices.IndexFunc(systems, func(s System) bool { return s.Origin == Reference })
+}
+
 // Observation is the output of one row of a cell. Row counts from 1.
 type Observation struct {
 	Test, System, Output, Setup ID

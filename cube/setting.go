@@ -1,6 +1,8 @@
 package cube
 
 import (
+	"time"
+
 	"srmlab/cube/internal/duck"
 )
 
@@ -16,6 +18,17 @@ func (tx *Tx) SetSetting(name, text string) {
 		tx.sql.Exec("INSERT INTO srm_setting VALUES (?, ?)", name, text)
 	}
 }
+
+const timeoutSetting = "timeout"
+
+// Timeout returns the time limit of the last run, or 0. With it, growing a cube does not run everything again under the default.
+func (tx *Tx) Timeout() time.Duration {
+	limit, _ := time.ParseDuration(tx.Setting(timeoutSetting))
+	return limit
+}
+
+// SetTimeout stores what Timeout returns.
+func (tx *Tx) SetTimeout(limit time.Duration) { tx.SetSetting(timeoutSetting, limit.String()) }
 
 // lastSearch starts the name of the setting that describes an abstraction's last search.
 const lastSearch = "last search of "

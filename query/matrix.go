@@ -175,3 +175,6 @@ func (m *Matrix) Differs(row int, systems []int) bool {
 
 // Missing counts the cells of systems with source that a run would fill in this repetition.
 func (m *Matrix) Missing() int { return m.unrun }
+
+// Reference returns the reference system, or -1.
+func (m *Matrix) Reference() int { return cube.ReferenceIn(m.Systems) }

@@ -61,7 +61,7 @@ func (m *Matrix) Annotated(oracles []string, cells []cube.Expectation, notes []c
 	for i, t := range m.Tests {
 		tests[t.ID] = i
 	}
-	first, reference := m.InRepetition(1), m.reference()
+	first, reference := m.InRepetition(1), m.Reference()
 	for i, e := range cells {
 		test, ok := tests[e.Test]
 		if !ok || m.Rows[m.firstRow[test]+e.Row-1].Ignored {
@@ -81,11 +81,6 @@ func (m *Matrix) Annotated(oracles []string, cells []cube.Expectation, notes []c
 		m.expect(other.Oracle(e.Oracle), row, expected)
 	}
 	return &other
-}
-
-// reference returns the reference system, or -1.
-func (m *Matrix) reference() int {
-	return slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
 }
 
 func (m *Matrix) reannotated() *Matrix {

@@ -106,7 +106,7 @@ func (d Dispute) Question(oracle string) Question {
 		p := &q.Answers[places[c.class]]
 		p.Undecided, p.System = c.Votes, c.System
 	}
-	if reference := m.reference(); reference >= 0 {
+	if reference := m.Reference(); reference >= 0 {
 		o, class := m.Output(d.Row, reference), m.class(d.Row, reference)
 		if at, given := places[class]; given {
 			q.Answers[at].Reference = true

@@ -47,10 +47,6 @@ type Options struct {
 	Progress func(Summary)
 }
 
-// timeoutSetting remembers a cube's time limit, so that growing it later does
-// not run everything again under the default.
-const timeoutSetting = "timeout"
-
 // WithBench returns options that have a bench, and a function that closes it if it is new.
 func (o Options) WithBench() (_ Options, done func()) {
 	if o.Bench != nil {
@@ -88,8 +84,7 @@ func TimeLimit(tx *cube.Tx, origin cube.Origin) time.Duration {
 }
 
 func timeLimit(tx *cube.Tx, options Options) time.Duration {
-	last, _ := time.ParseDuration(tx.Setting(timeoutSetting))
-	return cmp.Or(options.Timeout, last, DefaultTimeout)
+	return cmp.Or(options.Timeout, tx.Timeout(), DefaultTimeout)
 }
 
 func commandSetting(options Options, language string) string {
@@ -104,3 +99,15 @@ func command(tx *cube.Tx, options Options, language string) string {
 func WithShell(ctx context.Context, getenv func(string) string) context.Context {
 	return host.WithShell(ctx, getenv)
 }
+
+// WithPrograms is WithShell with the programs of some languages, which no cube then remembers.
+func WithPrograms(ctx context.Context, commands map[string]string, getenv func(string) string) context.Context {
+	named := map[string]string{}
+	for language, command := range commands {
+		named[driver.ProgramOf(language).Variable] = command
+	}
+	return WithShell(ctx, func(name string) string { return cmp.Or(named[name], getenv(name)) })
+}
+
+// ProgramFlag returns the flag that names a language's runtime.
+func ProgramFlag(language string) string { return driver.ProgramOf(language).Flag }

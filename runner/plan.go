@@ -9,7 +9,6 @@ import (
 	"srmlab/cube"
 	"srmlab/cube/value"
 	"srmlab/runner/internal/driver"
-	"srmlab/runner/internal/host"
 )
 
 // referenceAllowance is how many times the limit a reference system gets.
@@ -22,7 +21,9 @@ type plan struct {
 	summary Summary
 	// entering has a cell for each system that runs outside its abstraction's own environment.
 	entering []cube.Cell
-	settings map[string]string
+	// named are the runtimes that the user gave, and programs those that the cube has yet to remember, by their settings.
+	named    []string
+	programs map[string]string
 	// commands names the runtimes for a coordinator's own jobs.
 	commands map[string]string
 }
@@ -54,8 +55,7 @@ func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) 
 	p := planner{Options: options, ctx: ctx, tx: tx, snap: snap, runtimes: map[string]*driver.Runtime{}, byKey: map[unitKey]*unit{}}
 	p.summary.Timeout = timeLimit(tx, options)
 	p.wantedTest, p.wantedSystem = among(options.Tests), among(options.Systems)
-	p.settings = map[string]string{timeoutSetting: p.summary.Timeout.String()}
-	p.commands = map[string]string{}
+	p.programs, p.commands = map[string]string{}, map[string]string{}
 	for _, s := range snap.Slices {
 		p.addSlice(s)
 	}
@@ -103,9 +103,9 @@ func (p *planner) runtime(language string) *driver.Runtime {
 			runtime = &driver.Runtime{} // whichever a worker has
 		} else if found, err := p.find(language); err == nil {
 			if runtime = &found; p.Commands[language] != "" {
-				p.settings[commandSetting(p.Options, language)] = found.Path
-				if err := host.Trust(found.Path); err != nil {
-					p.summary.warn("%s will have to be named again: %v", found.Path, err)
+				p.named = append(p.named, found.Path)
+				if setting := commandSetting(p.Options, language); p.tx.Setting(setting) != found.Path {
+					p.programs[setting] = found.Path
 				}
 			}
 		} else {

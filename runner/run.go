@@ -9,6 +9,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/runner/internal/driver"
+	"srmlab/runner/internal/host"
 	"srmlab/runner/internal/sandbox"
 )
 
@@ -31,7 +32,12 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 		}
 		return p.summary, nil
 	}
-	if p.summary.Planned == 0 && options.Timeout == 0 {
+	for _, program := range p.named {
+		if err := host.Trust(program); err != nil {
+			p.summary.warn("%s will have to be named again: %v", program, err)
+		}
+	}
+	if p.summary.Planned == 0 && options.Timeout == 0 && len(p.programs) == 0 {
 		return p.summary, nil
 	}
 	var box sandbox.Sandbox
@@ -44,7 +50,8 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 	err = c.Update(ctx, func(tx *cube.Tx) error {
 		tx.MarkStale(p.stale)
 		tx.Enter(p.entering)
-		for name, text := range p.settings {
+		tx.SetTimeout(p.summary.Timeout)
+		for name, text := range p.programs {
 			tx.SetSetting(name, text)
 		}
 		return nil

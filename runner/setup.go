@@ -46,3 +46,15 @@ func anyRuntime(known map[cube.Identity][]cube.Result, setups map[cube.ID]cube.S
 	}
 	return results, origins
 }
+
+// TimeLimitOf returns the CPU time that a setup gave a sheet, or 0 if another tool made it.
+func TimeLimitOf(s cube.Setup) time.Duration {
+	text, _, _ := strings.Cut(s.Limits, " ")
+	limit, _ := time.ParseDuration(text)
+	return limit
+}
+
+// RuntimeOf returns a setup's runtime, without the name of its environment.
+func RuntimeOf(s cube.Setup, environment string) string {
+	return strings.TrimSuffix(s.Runtime, inEnvironment+environment)
+}

@@ -6,7 +6,7 @@ package samples
 
 import "embed"
 
-//go:generate go run ../ui/internal/record observations.ndjson
+//go:generate go run ../ui/internal/runsamples observations.ndjson
 
 // Studies holds a study folder for each abstraction.
 //

@@ -4,8 +4,9 @@ package themes
 import (
 	"embed"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"srmlab/cube/lazy"
 
 	"github.com/BurntSushi/toml"
 	"github.com/alecthomas/chroma/v2/styles"
@@ -61,7 +62,7 @@ func Following(name string, light bool) (string, bool) {
 	return family + "dark", true
 }
 
-var hexColour = regexp.MustCompile(`^#([0-9a-f]{3}){1,2}$`)
+var hexColour = lazy.Regexp(`^#([0-9a-f]{3}){1,2}$`)
 
 // Set gives a role, named as in a theme file, a colour or a Chroma style.
 func (p *Palette) Set(role, value string) error {
@@ -77,7 +78,7 @@ func (p *Palette) Set(role, value string) error {
 		if styles.Registry[value] == nil {
 			return fmt.Errorf("there is no syntax style %q; there are %s", value, strings.Join(styles.Names(), ", "))
 		}
-	case !hexColour.MatchString(value):
+	case !hexColour().MatchString(value):
 		return fmt.Errorf(`%s is %q, which is no colour; write one as "#rrggbb" or "#rgb"`, role, value)
 	case len(value) == len("#rgb"):
 		value = string([]byte{'#', value[1], value[1], value[2], value[2], value[3], value[3]})

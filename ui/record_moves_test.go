@@ -131,7 +131,8 @@ var moves = []move{
 			return errors.New("too little would be left")
 		}
 		p.removed = pick(p, action.RemoveRequest{Scope: onSign, Tests: []string{p.test()}}, action.RemoveRequest{Scope: onSign, Systems: []string{pick(p, p.m.Systems...).Name}})
-		return p.Remove(p.ctx, p.removed)
+		_, err := p.Remove(p.ctx, p.removed)
+		return err
 	}},
 	{"Undo", 16, func(p *player) error { return only(p.Undo(p.ctx)) }},
 	{"Redo", 10, func(p *player) error { return only(p.Redo(p.ctx)) }},

@@ -164,8 +164,8 @@ func TestSearchingInTheWorkbench(t *testing.T) {
 	w.press("C-l").sees("behaves like containers.Pile#1").press("C-c").sees("m matrix")
 	w.press("Enter").sees("› Pile#", "push→add").press("U").sees("class Pile:")
 	w.press("q").sees("f matches").press("q").sees("m matrix")
-	w.press("u").sees("undid the relaxing").press("u").sees("undid the search for stack", "No search has added anything")
-	w.press("C-r").sees("redid the search", "1 matched", "containers.Pile")
+	w.press("u").sees("undid the relaxing").press("u").sees("undid the search for stack", "There is no system yet")
+	w.press("C-r").sees("redid the search").press(":", "go to stack", "Enter").sees("f matches").press("f").sees("1 matched", "containers.Pile")
 	w.press("e", "C-n", "Tab", "gcd(4, 6) -> 2", "Tab", "Tab", "divisor", "C-s").sees("matches of divisor", "arithmetic │ ✓ 1/1", "precision ×")
 	w.press("C-c").sees("not in a cube yet").press("d").sees("exit 0")
 }

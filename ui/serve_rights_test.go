@@ -67,7 +67,7 @@ var uses = map[string][]use{
 	"add":        {{least: runnerGuest, args: "-a slow 'slow(-1)'"}, {least: runnerGuest, args: "-a slow --system typed.py"}},
 	"restore":    {{runnerGuest, "-a off --system off.py", "remove -a off --system off.py"}},
 	"script":     {{least: viewer}},
-	"oracle new": {{least: editor, args: "empty"}},
+	"oracle new": {{least: editor, args: "of-GUEST"}},
 	"remove":     {{least: runnerGuest, args: "-a slow --test 'slow(0)'"}},
 
 	"select":   {{least: runnerGuest, args: "-a gcd --distinct"}},
@@ -110,7 +110,7 @@ func TestEachRoleIsHeldToItsRights(t *testing.T) {
 		for _, u := range uses[command] {
 			prepared := u.before == ""
 			for rank, guest := range guests {
-				allowed, line := u.least != nobody && rank >= slices.Index(guests, u.least), command+" "+u.args
+				allowed, line := u.least != nobody && rank >= slices.Index(guests, u.least), command+" "+strings.ReplaceAll(u.args, "GUEST", guest)
 				if !prepared {
 					s.does(runnerGuest, u.before)
 				}
@@ -130,7 +130,7 @@ func TestEachRoleIsHeldToItsRights(t *testing.T) {
 			}
 		}
 	}
-	if log := s.does(viewer, "log --format csv"); strings.Contains(log, ","+viewer+",") || strings.Contains(log, "eddie,new") || !strings.Contains(log, "rune,new test") {
+	if log := s.does(viewer, "log --format csv"); strings.Contains(log, ","+viewer+",") || strings.Contains(log, "eddie,new test") || !strings.Contains(log, "rune,new test") {
 		t.Errorf("the log is:\n%s", log)
 	}
 }

@@ -186,6 +186,7 @@ func TestNeitherAStudyNorAnotherUserStartsAProgramThatACubeNames(t *testing.T) {
 	// The runner resolves a link, so the program is a copy until the cube has its name.
 	l.must("mkdir", l.path("bin"))
 	l.must("cp", "-L", realPython(), l.path("bin/python3"))
+	l.must("cp", l.path("bin/python3"), l.path("bin/copy"))
 	l.run("import", "c.srh", "gcd")
 	l.execute("c.srh", "--python", l.path("bin/python3"))
 	l.must("install", l.path("their-python"), l.path("bin/python3"))
@@ -199,11 +200,59 @@ func TestNeitherAStudyNorAnotherUserStartsAProgramThatACubeNames(t *testing.T) {
 	if _, err := os.Stat(l.path("started")); err == nil || !strings.Contains(told, "run it once with --python") {
 		t.Errorf("another user's run started the cube's program, or said %q", told)
 	}
+	l.run("run", "c.srh", "--python", realPython(), "--dry-run")
+	if marks, _ := os.ReadDir(l.path("another's/srmlab/programs")); len(marks) > 0 {
+		t.Error("a dry run left its program trusted")
+	}
+	l.run("import", "d.srh", "c.srh")
+	l.run("run", "d.srh", "--python", l.path("bin/copy"))
+	l.run("run", "d.srh", "--python", realPython())
+	l.must("rm", l.path("bin/copy"))
+	if _, told = l.run("run", "d.srh", "--repetitions", "2"); strings.Contains(told, "not run") {
+		t.Errorf("a run that had nothing to execute left the cube its old program: %s", told)
+	}
 	l.env = ours
 	l.run("run", "c.srh", "--repetitions", "2")
 	if _, err := os.Stat(l.path("started")); err != nil {
 		t.Error("the cube does not name the program")
 	}
+}
+
+func TestAStudyReplacesNoFolderWithTheUsersWork(t *testing.T) {
+	l := studyLab(t)
+	l.write("s.star", "import_('gcd')\noracle.set('mine', test='gcd(0, 0)', value=None)\nrun()\nexport('tests', as_='pytest')\n", "s.study/tests/mine.py", "mine")
+	for range 2 {
+		l.fails([]string{"study", "s.star"}, "s.star:4", "is not as this study left it")
+	}
+	l.must("mv", l.path("s.study/tests"), l.path("moved"))
+	l.run("study", "s.star")
+	printed, _ := l.run("sql", "s.study", "SELECT * FROM expectations WHERE oracle = 'mine'")
+	l.wantText("None", printed, "null")
+	l.replace("gcd/calls.txt", "12, 18", "18, 12")
+	l.run("study", "s.star")
+	l.write("s.study/tests/mine.py", "mine")
+	l.fails([]string{"study", "s.star"}, "is not as this study left it")
+	if l.bytesOf("s.study/tests/mine.py") != "mine" || l.bytesOf("moved/mine.py") != "mine" {
+		t.Error("the user's file is lost")
+	}
+}
+
+func TestAResultsFolderKnowsItsScript(t *testing.T) {
+	l := studyLab(t)
+	l.write("s.star", "n = param('n', 1)\nimport_('gcd')\nadd('gcd(%d, 7)' % n)\nrun()\nindex('corpus', 'gcd')\nprint('n is', n)\n", "far/x", "")
+	l.env = append(l.env, "XDG_STATE_HOME="+l.path("state"))
+	l.run("study", "s.star", "--into", "far/b.study", "--set", "n=14")
+	if _, err := os.Stat(l.path("state/srmlab/last-corpus")); err == nil {
+		t.Error("the script's corpus became the user's")
+	}
+	l.replace("gcd/calls.txt", "gcd(0, 0)", "gcd(0, 5)")
+	l.fails([]string{"bundle", "far/b.study", "b.zip"}, "not as when it ran: gcd", "srmlab study far/b.study")
+	l.wantSteps("by its folder", "import 0+0, add 0+0, run 3+9", "far/b.study")
+	l.run("bundle", "far/b.study", "b.zip")
+
+	screen := l.workbench(100, 24, "far/b.study").sees("step 3 of 3")
+	screen.press("C-p").sees("import", "add").press("v").sees("s.star", "param(").press("q").sees("add")
+	screen.press("r").sees("n is 14", "ran 0 of 3 steps")
 }
 
 func TestAFailedStudyKeepsItsWork(t *testing.T) {
@@ -267,10 +316,12 @@ func TestErrorsNameTheScriptsLine(t *testing.T) {
 		"run(no_sandbox=True)":                     "cannot give no_sandbox; whoever runs it does, with srmlab study --no-sandbox",
 		"run(python='/bin/sh')":                    "cannot give python",
 		"sample(endpoint='x')":                     "cannot give endpoint",
+		"oracle.vote('v', author='x')":             "cannot give author; its cells are signed",
+		"index('c', 'gcd')\nindex('c', 'outside')": "s.star:2: index: c is made already",
 		"accept('p', write=True)":                  "cannot give write",
 		"run('other.srh')":                         "changes the script's own cube",
-		"write('../outside/keep.txt', '')":         "a script writes only into its folder",
-		"systems(output='link/keep.txt')":          "a script writes only into its folder",
+		"write('../outside/keep.txt', '')":         "a script writes only into its results folder",
+		"systems(output='link/keep.txt')":          "a script writes only into its results folder",
 		"export('run.srh')":                        "kept for the study's own files",
 		"sql(\"COPY (SELECT 1) TO 'x.csv'\")":      "s.star:1: sql:",
 		"step('a/b')":                              "cannot name a file",

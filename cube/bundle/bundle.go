@@ -46,9 +46,6 @@ const (
 	exchangesFile     = "exchanges.jsonl"
 )
 
-// timeoutSetting is where runs keep a cube's time limit. No other setting of theirs travels, since those name programs and hosts.
-const timeoutSetting = "timeout"
-
 // Manifest says what a bundle holds.
 type Manifest struct {
 	Format  string `json:"format"`

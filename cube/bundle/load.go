@@ -71,8 +71,8 @@ func (l *loader) load() error {
 	if err := cmp.Or(l.annotations(), l.tables()); err != nil {
 		return err
 	}
-	if timeout, err := time.ParseDuration(l.Timeout); err == nil && timeout > 0 && l.tx.Setting(timeoutSetting) == "" {
-		l.tx.SetSetting(timeoutSetting, timeout.String())
+	if timeout, err := time.ParseDuration(l.Timeout); err == nil && timeout > 0 && l.tx.Timeout() == 0 {
+		l.tx.SetTimeout(timeout)
 	}
 	// Storing signs things with the time, and the name of whoever loads them.
 	l.sql.Exec("UPDATE srm_expectation SET author = '', set_at = NULL; UPDATE srm_exchange SET author = ''")

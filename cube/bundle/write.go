@@ -59,8 +59,12 @@ func Write(tx *cube.Tx, req Request) (Written, error) {
 		w.archive = zip.NewWriter(req.Zip)
 	}
 	w.manifest = Manifest{
-		Format: formatName, Version: version, Program: req.Program, Counts: count(w.sql), Timeout: tx.Setting(timeoutSetting),
+		Format: formatName, Version: version, Program: req.Program, Counts: count(w.sql),
 		Runtimes: runtimes(w.sql), Oracles: tx.Oracles(), Script: req.Script, Study: req.Study, Abstractions: []abstraction{},
+	}
+	// No other setting of a run travels, since those name programs and hosts.
+	if limit := tx.Timeout(); limit > 0 {
+		w.manifest.Timeout = limit.String()
 	}
 	for _, c := range readContents(tx) {
 		w.abstraction(c)

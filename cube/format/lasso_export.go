@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql/driver"
 	"fmt"
-	"slices"
 	"strings"
 
 	"srmlab/cube"
@@ -85,7 +84,7 @@ type testRow struct {
 // and with the reference's own values where it stands for them.
 func plainExpectations(s *cube.Slice, oracle string, outputs map[cube.ID]value.Output) map[testRow]value.Output {
 	references, expected := map[testRow]value.Output{}, map[testRow]value.Output{}
-	if at := slices.IndexFunc(s.Systems, func(system cube.System) bool { return system.Origin == cube.Reference }); at >= 0 {
+	if at := cube.ReferenceIn(s.Systems); at >= 0 {
 		for _, o := range s.Observations {
 			if o.System == s.Systems[at].ID && o.Repetition == 1 && outputs[o.Output].Outcome == value.Returned {
 				references[testRow{o.Test, int(o.Row)}] = outputs[o.Output]

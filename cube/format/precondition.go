@@ -20,14 +20,14 @@ const (
 	preconditionFolder = "preconditions"
 )
 
-// MaxPrecondition bounds the code of a precondition, in bytes.
-const MaxPrecondition = 64 << 10
+// maxPrecondition bounds the code of a precondition, in bytes.
+const maxPrecondition = 64 << 10
 
 // ReadPrecondition returns code without its common indentation, or "" if it has no statement.
 // It refuses what is not Python, and the slips that would let every input through.
 func ReadPrecondition(text string) (string, error) {
-	if len(text) > MaxPrecondition {
-		return "", fmt.Errorf("the precondition is longer than the limit of %d KiB", MaxPrecondition>>10)
+	if len(text) > maxPrecondition {
+		return "", fmt.Errorf("the precondition is longer than the limit of %d KiB", maxPrecondition>>10)
 	}
 	code := dedented(text)
 	root, err := syntax.Parse("python", code+"\n")

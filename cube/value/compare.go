@@ -2,7 +2,6 @@ package value
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -36,14 +35,14 @@ func comparatorNamed(name string) comparator {
 	return nil
 }
 
-// Comparators lists what CheckComparator takes.
-const Comparators = "tolerance:1e-6, set, not-none, any, python, javascript, go, evalplus, also:VALUE, root:COEFFICIENTS"
+// comparatorNames lists what CheckComparator takes.
+const comparatorNames = "tolerance:1e-6, set, not-none, any, python, javascript, go, evalplus, also:VALUE, root:COEFFICIENTS"
 
 // CheckComparator refuses a comparator that a user has misspelled, which would fall back silently.
 func CheckComparator(text string) error {
 	name, argument, _ := strings.Cut(text, ":")
 	if text != "" && comparatorNamed(name) == nil {
-		return fmt.Errorf("there is no comparator %.40q; there are: %s", name, Comparators)
+		return fmt.Errorf("there is no comparator %.40q; there are: %s", name, comparatorNames)
 	}
 	if name == "tolerance" {
 		return new(Rule).set(name, argument)
@@ -66,11 +65,6 @@ func (o Output) compares(text string) bool {
 		return o.Key() == Output{Outcome: Returned, Text: text}.Key()
 	}
 	return meets(want, got, argument)
-}
-
-// contains reports whether v or any part of it satisfies f.
-func (v Value) contains(f func(Value) bool) bool {
-	return f(v) || slices.ContainsFunc(v.Items, func(item Value) bool { return item.contains(f) })
 }
 
 func (v Value) isSequence() bool { return v.Kind == List || v.Kind == Tuple }

@@ -11,7 +11,7 @@ func pythonEqual(a, b Value) bool {
 		// Item by item, so that long lists that differ early cost little.
 		return a.Kind == b.Kind && slices.EqualFunc(a.Items, b.Items, pythonEqual)
 	}
-	return !a.contains(Value.isNaN) && pythonKey(a) == pythonKey(b)
+	return !a.Holds(Value.isNaN) && pythonKey(a) == pythonKey(b)
 }
 
 // pythonKey is equal for values that a Python set would hold once.
@@ -40,7 +40,7 @@ func (v Value) withoutBooleans() Value {
 func sameElements(want, got Value, _ string) bool {
 	a, okWant := pythonSet(want)
 	b, okGot := pythonSet(got)
-	return okWant && okGot && slices.Equal(a, b) && !want.contains(Value.isNaN)
+	return okWant && okGot && slices.Equal(a, b) && !want.Holds(Value.isNaN)
 }
 
 // pythonSet returns the distinct keys of what iterating over v yields.

@@ -10,9 +10,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// MaxResampled is the largest sample that is resampled. The means of a larger
+// maxResampled is the largest sample that is resampled. The means of a larger
 // one are taken to be normal, which is where the bootstrap converges.
-const MaxResampled = 20_000
+const maxResampled = 20_000
 
 // Interval is a confidence interval.
 type Interval struct{ Low, High float64 }
@@ -43,7 +43,7 @@ func (c Confidence) Bootstrap(ctx context.Context, sample []float64) (Interval, 
 	switch {
 	case len(xs) < 2:
 		return noInterval(), nil
-	case variance == 0 || len(xs) > MaxResampled:
+	case variance == 0 || len(xs) > maxResampled:
 		reach := -distuv.UnitNormal.Quantile(c.tail()) * math.Sqrt(variance/float64(len(xs)))
 		return Interval{mean - reach, mean + reach}, nil
 	}

@@ -32,7 +32,7 @@ func (m *mutator) choose(ctx context.Context, f *family, sources map[string]stri
 	case len(f.stored) > 0:
 		chosen = slices.DeleteFunc(slices.Clone(all), func(x mutation.Mutation) bool { return !has[x.Apply(f.Source)] })
 	}
-	if limit := cmp.Or(m.Limit, DefaultLimit); len(chosen) > limit && (m.Limit > 0 || len(m.Operators) > 0 || f.stored == nil) {
+	if limit := cmp.Or(m.Limit, defaultLimit); len(chosen) > limit && (m.Limit > 0 || len(m.Operators) > 0 || f.stored == nil) {
 		m.summary.Warnings = append(m.summary.Warnings, fmt.Sprintf("%s has %d mutations, of which an even sample of %d is taken; --limit takes more", f.Label, len(chosen), limit))
 		chosen = sample(chosen, limit)
 	}

@@ -19,8 +19,8 @@ import (
 	"srmlab/runner/internal/mutation"
 )
 
-// DefaultLimit bounds the mutants of one system.
-const DefaultLimit = 2000
+// defaultLimit bounds the mutants of one system.
+const defaultLimit = 2000
 
 // Options say what to mutate and how. Their Systems are the parents, which have run.
 type Options struct {
@@ -28,7 +28,7 @@ type Options struct {
 	// Operators name the mutations, and a parent's mutants of other kinds are retired. Without
 	// any, a parent keeps the mutants that it has, or else gets all.
 	Operators []string
-	// Limit, by default DefaultLimit, is met by an even sample of a source's mutations.
+	// Limit, by default defaultLimit, is met by an even sample of a source's mutations.
 	Limit int
 	// Quick stops each mutant at its first kill: an output that is not its parent's, and that Accepts, if set, does not accept.
 	Quick   bool

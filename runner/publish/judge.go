@@ -4,19 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 	"srmlab/query"
+	"srmlab/runner"
 )
 
 // address matches where Python, Java and Go print an object's place in memory.
 var address = lazy.Regexp(`( at 0x|0xc0|[\w$;]@)[0-9a-f]{4,16}\b`)
 
 // runtime is the recorded one, without the name of its environment.
-func (c *cell) runtime() string { return strings.TrimSuffix(c.setup.Runtime, ", in "+c.Environment) }
+func (c *cell) runtime() string { return runner.RuntimeOf(c.setup, c.Environment) }
 
 // aside returns what a row did besides answering. How far it got before it was stopped is chance, and another tool kept none of it.
 func (c *cell) aside(r cube.Result) string {

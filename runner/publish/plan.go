@@ -12,6 +12,7 @@ import (
 	"srmlab/cube"
 	"srmlab/cube/sheet"
 	"srmlab/cube/value"
+	"srmlab/runner"
 	"srmlab/runner/internal/library"
 )
 
@@ -185,9 +186,7 @@ func (c *cell) finding(kind Kind) Finding {
 func (v *verifier) limitOf(c *cell) time.Duration {
 	// No mutant is given less than shortest, under which anything could be made to time out.
 	const shortest, longest = 25 * time.Millisecond, 240 * time.Hour
-	text, _, _ := strings.Cut(c.setup.Limits, " ")
-	limit, _ := time.ParseDuration(text)
-	return min(max(cmp.Or(limit, v.usual), min(v.usual, shortest), time.Millisecond), longest)
+	return min(max(cmp.Or(runner.TimeLimitOf(c.setup), v.usual), min(v.usual, shortest), time.Millisecond), longest)
 }
 
 func (b *batch) add(c *cell, source string, rows sheet.Sheet, limit time.Duration) {

@@ -62,13 +62,13 @@ type Result struct {
 	Disagreement *Disagreement
 }
 
-// ErrNotCompiled is returned for a system that has no behaviour to mend.
-var ErrNotCompiled = errors.New("it does not compile")
+// errNotCompiled is returned for a system that has no behaviour to mend.
+var errNotCompiled = errors.New("it does not compile")
 
 // Search repairs a subject, which is a system of the matrix, against one of its oracles.
 func Search(ctx context.Context, subject runner.Subject, m *query.Matrix, oracle *query.Oracle, options Options) (Result, error) {
 	if !subject.Compiled() {
-		return Result{}, ErrNotCompiled
+		return Result{}, errNotCompiled
 	}
 	options.Patches, options.Budget = cmp.Or(options.Patches, DefaultPatches), cmp.Or(options.Budget, DefaultBudget)
 	if len(options.Operators) == 0 {

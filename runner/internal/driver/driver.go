@@ -153,3 +153,13 @@ type Coverer interface {
 	Cover(ctx context.Context, job Job) (cube.Coverage, error)
 	Close()
 }
+
+// ProgramOf returns the program that runs a language, or the zero one.
+func ProgramOf(language string) host.Program {
+	for _, l := range Languages() {
+		if l.Name == language {
+			return l.Program
+		}
+	}
+	return host.Program{}
+}

@@ -14,14 +14,14 @@ import (
 )
 
 // Program is a language's runtime: a command, unless a variable names another.
-type Program struct{ Command, Variable string }
+type Program struct{ Command, Variable, Flag string }
 
 // The runtimes.
 var (
-	Python = Program{"python3", "SRMLAB_PYTHON"}
-	Java   = Program{"java", "SRMLAB_JAVA"}
-	Node   = Program{"node", "SRMLAB_NODE"}
-	Go     = Program{"go", "SRMLAB_GO"}
+	Python = Program{"python3", "SRMLAB_PYTHON", "--python"}
+	Java   = Program{"java", "SRMLAB_JAVA", "--java"}
+	Node   = Program{"node", "SRMLAB_NODE", "--node"}
+	Go     = Program{"go", "SRMLAB_GO", "--go"}
 )
 
 type shellKey struct{}

@@ -39,8 +39,7 @@ func FromCube(path string) string {
 // Check says why a command for the program may not be executed, if that is so.
 func (p Program) Check(command string) error {
 	if path, is := strings.CutPrefix(command, untrusted); is {
-		return fmt.Errorf("the cube names the program %q, which you have not named on this machine; run it once with --%s and a program that you trust",
-			path, strings.ToLower(strings.TrimPrefix(p.Variable, "SRMLAB_")))
+		return fmt.Errorf("the cube names the program %q, which you have not named on this machine; run it once with %s and a program that you trust", path, p.Flag)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"srmlab/cube/bundle"
 	"srmlab/cube/format"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
@@ -51,7 +52,7 @@ func (caller Caller) BundleStudy(ctx context.Context, req BundleStudyRequest) (b
 	if err != nil {
 		return b, err
 	}
-	again := "srmlab study " + strings.TrimSuffix(ran.Folder, study.FolderExtension) + study.ScriptExtension
+	again := "srmlab study " + ran.Folder
 	if !ran.Complete {
 		return b, fmt.Errorf("%s stopped before its end, and is not bundled; %s carries on", req.Study, again)
 	}
@@ -82,12 +83,8 @@ func (caller Caller) BundleStudy(ctx context.Context, req BundleStudyRequest) (b
 
 // changedFiles lists the files of a study that are not as it left them. Its scripts and inputs may be absent, as when its folder was copied.
 func changedFiles(ctx context.Context, ran study.Study, step study.Step) (changed, absent []string, err error) {
-	beside := func(name string) string {
-		if filepath.IsAbs(name) {
-			return name
-		}
-		return filepath.Dir(ran.Folder) + string(filepath.Separator) + filepath.FromSlash(name)
-	}
+	home, _ := filepath.Split(ran.Script())
+	beside := func(name string) string { return paths.From(home, filepath.FromSlash(name)) }
 	note := func(name string, own, same bool, fault error) {
 		switch gone := errors.Is(fault, fs.ErrNotExist); {
 		case gone && !own:

@@ -2,11 +2,11 @@ package action
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 )
 
 // Flags are the arguments of a command line after its source.
@@ -45,7 +45,7 @@ func (sc Scope) Flags() Flags {
 	return f
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+var plainWord = lazy.Regexp(`^[\w@%+=:,./-]+$`)
 
 // Command spells a command on the session's source for a POSIX shell. Where no
 // one file holds what the session has, the source is the word CUBE.
@@ -71,7 +71,7 @@ func CommandOn(source, name string, flags Flags) string {
 }
 
 func quoted(word string) string {
-	if plainWord.MatchString(word) {
+	if plainWord().MatchString(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -3,14 +3,11 @@ package action
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
@@ -159,28 +156,4 @@ func (s *Session) exportLakehouse(ctx context.Context, req ExportRequest) (rows 
 		})
 	})
 	return rows, err
-}
-
-// stageFolder makes a folder, which appears whole or not at all.
-func stageFolder(name string, write func(draft string) error) error {
-	path, err := filepath.Abs(name)
-	if err != nil {
-		return err
-	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s: its folder does not exist", name)
-	}
-	if entries, err := os.ReadDir(path); len(entries) > 0 || err != nil && !errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("%s exists, and is not replaced; name a new or empty folder", name)
-	}
-	draft := filepath.Join(filepath.Dir(path), ".srmlab-"+rand.Text()[:8])
-	if err := os.Mkdir(draft, 0o777); err != nil {
-		return fmt.Errorf("%s cannot be written: %w", name, errors.Unwrap(err))
-	}
-	defer os.RemoveAll(draft)
-	if err := write(draft); err != nil {
-		return err
-	}
-	// Unlike os.Rename, this takes the place of an empty folder.
-	return syscall.Rename(draft, path)
 }

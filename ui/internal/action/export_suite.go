@@ -66,7 +66,7 @@ func (s *Session) ExportSuite(ctx context.Context, req SuiteRequest) (report Sui
 	}
 	switch extension := filepath.Ext(req.Path); {
 	case req.Stream == nil && extension == ".go" && !strings.HasSuffix(req.Path, f.Extension),
-		req.Stream == nil && extension != filepath.Ext(f.Extension) && importable.MatchString(req.Path):
+		req.Stream == nil && extension != filepath.Ext(f.Extension) && importable().MatchString(req.Path):
 		return report, fmt.Errorf("%s: a file of %s tests ends in %s; or name a folder", req.Path, f.Title, f.Extension)
 	case req.Stream != nil || extension == filepath.Ext(f.Extension):
 		return s.exportSuiteFile(ctx, req, f)

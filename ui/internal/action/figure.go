@@ -132,3 +132,8 @@ func (f Folded) Figure() (Figure, error) {
 	}
 	return Figure{Table: f.Grid(), Charts: []*chart.Chart{chart.OfBars(title, quantity(f.Request.View), "", bars)}}, nil
 }
+
+// Seconds is a duration in a table.
+func Seconds(s float64) Number {
+	return Number{Value: math.Round(s*1000) / 1000, Text: fmt.Sprintf("%.1f", s)}
+}

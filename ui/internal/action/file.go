@@ -9,10 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
+	"syscall"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
+	"srmlab/ui/internal/paths"
 )
 
 // WriteFile makes a file that appears whole or not at all, and never in the
@@ -82,7 +84,7 @@ func (s *Session) CheckTarget(path string) error {
 	return CheckTarget(path, append([]string{s.cube.Path()}, s.sources...)...)
 }
 
-var importable = regexp.MustCompile(`(?i)\.(csv|tsv|xlsx|jsonl?|parquet|gz|txt|lql|py|java|js|go)$`)
+var importable = lazy.Regexp(`(?i)\.(csv|tsv|xlsx|jsonl?|parquet|gz|txt|lql|py|java|js|go)$`)
 
 // CheckTarget refuses a path at which a file would destroy a cube or one of the sources, which may be folders.
 func CheckTarget(path string, sources ...string) error {
@@ -98,7 +100,7 @@ func CheckTarget(path string, sources ...string) error {
 		case err != nil:
 		case os.SameFile(info, target):
 			return fmt.Errorf("%s is what is being exported; choose another name", path)
-		case info.IsDir() && importable.MatchString(path) && strings.HasPrefix(resolved(path), resolved(source)+string(filepath.Separator)):
+		case info.IsDir() && importable().MatchString(path) && strings.HasPrefix(paths.Resolved(path), paths.Resolved(source)+string(filepath.Separator)):
 			return fmt.Errorf("%s is in %s, which is being exported, and is not replaced; choose another name", path, source)
 		}
 	}
@@ -108,13 +110,26 @@ func CheckTarget(path string, sources ...string) error {
 	return nil
 }
 
-// resolved returns the one name of something that exists.
-func resolved(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
+// stageFolder makes a folder, which appears whole or not at all.
+func stageFolder(name string, write func(draft string) error) error {
+	path, err := filepath.Abs(name)
+	if err != nil {
+		return err
 	}
-	if direct, err := filepath.EvalSymlinks(path); err == nil {
-		return direct
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s: its folder does not exist", name)
 	}
-	return path
+	if entries, err := os.ReadDir(path); len(entries) > 0 || err != nil && !errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("%s exists, and is not replaced; name a new or empty folder", name)
+	}
+	draft := filepath.Join(filepath.Dir(path), ".srmlab-"+rand.Text()[:8])
+	if err := os.Mkdir(draft, 0o777); err != nil {
+		return fmt.Errorf("%s cannot be written: %w", name, errors.Unwrap(err))
+	}
+	defer os.RemoveAll(draft)
+	if err := write(draft); err != nil {
+		return err
+	}
+	// Unlike os.Rename, this takes the place of an empty folder.
+	return syscall.Rename(draft, path)
 }

@@ -100,7 +100,7 @@ func targets(m *query.Matrix, oracle *query.Oracle, named []cube.ID) (all []gene
 			all[at].Votes += votes
 		}
 	}
-	if at := slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference }); at >= 0 && executes(m, at) {
+	if at := m.Reference(); at >= 0 && executes(m, at) {
 		add(m.Systems[at], 0)
 	}
 	references := len(all)

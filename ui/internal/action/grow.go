@@ -217,11 +217,12 @@ type RemoveRequest struct {
 }
 
 // Remove retires rows and columns. Their observations stay in the cube's history.
-func (s *Session) Remove(ctx context.Context, req RemoveRequest) error {
+// It returns the names under which Restore knows them.
+func (s *Session) Remove(ctx context.Context, req RemoveRequest) (removed []string, err error) {
 	if err := s.May("Remove"); err != nil {
-		return err
+		return nil, err
 	}
-	return s.apply(ctx, "removal of "+some(slices.Concat(req.Tests, req.Systems)), func(tx *cube.Tx) (change, error) {
+	err = s.apply(ctx, "removal of "+some(slices.Concat(req.Tests, req.Systems)), func(tx *cube.Tx) (change, error) {
 		m, err := s.matrix(tx, req.Scope)
 		if err != nil {
 			return nil, err
@@ -247,6 +248,8 @@ func (s *Session) Remove(ctx context.Context, req RemoveRequest) error {
 		sc := Scope{Abstraction: m.Name, Environment: req.Environment, Derived: req.Derived}
 		testNames, systemNames := splitNames(tx.Members(tests, systems))
 		record(tx, newCall("remove", sc.Flags().With("--test", testNames...).With("--system", systemNames...)))
+		removed = slices.Concat(testNames, systemNames)
 		return revising(cube.Retirement(tests, systems))(tx)
 	})
+	return removed, err
 }

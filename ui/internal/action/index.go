@@ -43,19 +43,22 @@ func (c Caller) Index(ctx context.Context, req IndexRequest) (done Indexed, err 
 	if err := c.May("Index"); err != nil {
 		return done, err
 	}
-	paths := make([]string, len(req.Paths))
+	named := make([]string, len(req.Paths))
 	for i, path := range req.Paths {
-		paths[i] = c.Path(path)
+		named[i] = c.Path(path)
 		for _, word := range []string{"jdk", "python"} {
-			if _, err := os.Stat(paths[i]); paths[i] == c.Path(word) && errors.Is(err, fs.ErrNotExist) {
-				paths[i] = word
+			if _, err := os.Stat(named[i]); named[i] == c.Path(word) && errors.Is(err, fs.ErrNotExist) {
+				named[i] = word
 			}
 		}
 	}
 	if req.Remove {
-		done.Indexed, err = search.Unindex(ctx, c.Path(req.Corpus), paths)
+		done.Indexed, err = search.Unindex(ctx, c.Path(req.Corpus), named)
 	} else {
-		done.Indexed, err = search.Index(ctx, c.Path(req.Corpus), paths, req.Progress)
+		done.Indexed, err = search.Index(ctx, c.Path(req.Corpus), named, req.Progress)
+	}
+	if err == nil {
+		c.rememberCorpus(c.Path(req.Corpus))
 	}
 	return done, err
 }

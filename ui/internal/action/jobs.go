@@ -239,3 +239,10 @@ func (b *board) stopJobs() {
 		return len(b.jobs) == 0
 	})
 }
+
+// Changes counts what has been done to the cube since it was opened, by any session.
+func (s *Session) Changes() int {
+	s.board.Lock()
+	defer s.board.Unlock()
+	return s.board.changes
+}

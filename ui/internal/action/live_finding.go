@@ -2,13 +2,13 @@ package action
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
+	"srmlab/cube/lazy"
 	"srmlab/cube/syntax"
 	"srmlab/cube/value"
 	"srmlab/query"
@@ -114,11 +114,11 @@ func findingOf(m *query.Matrix, oracle *query.Oracle, system int, source string)
 }
 
 // compilerLine finds the line in a message of Python, of javac and of Go.
-var compilerLine = regexp.MustCompile(`, line (\d+)\)$|^line (\d+): |^(?:\S+\.go:)?(\d+):\d+: `)
+var compilerLine = lazy.Regexp(`, line (\d+)\)$|^line (\d+): |^(?:\S+\.go:)?(\d+):\d+: `)
 
 // errorLine returns the line of a compile error. Node names none, so that is where the syntax first breaks.
 func errorLine(system cube.System, message string) int {
-	if found := compilerLine.FindStringSubmatch(message); found != nil {
+	if found := compilerLine().FindStringSubmatch(message); found != nil {
 		line, _ := strconv.Atoi(strings.Join(found[1:], ""))
 		return line
 	}
@@ -157,7 +157,7 @@ type Fault struct {
 }
 
 // faultLine finds a line, or the row of a sheet's cell.
-var faultLine = regexp.MustCompile(`^(?:line|row) (\d+)\b|^[A-Z]{1,2}(\d+)\b`)
+var faultLine = lazy.Regexp(`^(?:line|row) (\d+)\b|^[A-Z]{1,2}(\d+)\b`)
 
 func locate(folder string, err error) Fault {
 	files, _ := format.StudyFiles(folder, func(string) {}) // err may be that they cannot be listed
@@ -165,7 +165,7 @@ func locate(folder string, err error) Fault {
 		for _, gap := range []string{": ", ", "} {
 			if cause, named := strings.CutPrefix(err.Error(), file+gap); named {
 				f := Fault{err, format.Place{File: file, Line: 1}, cause}
-				if found := faultLine.FindStringSubmatch(cause); found != nil {
+				if found := faultLine().FindStringSubmatch(cause); found != nil {
 					f.Line, _ = strconv.Atoi(found[1] + found[2])
 				}
 				return f

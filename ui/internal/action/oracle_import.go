@@ -169,6 +169,6 @@ func (target *importTarget) output(line format.OracleRow, row int) (*value.Outpu
 // which it does unless someone has typed another value there.
 func (target *importTarget) follows(text string, row int) bool {
 	m := target.m
-	reference := slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
+	reference := m.Reference()
 	return text == "" || reference >= 0 && (!m.Output(row, reference).Observed() || m.Output(row, reference).Exact() == text)
 }

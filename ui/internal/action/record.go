@@ -25,6 +25,8 @@ type call struct {
 	// Files are the values among Flags that name what it read, and Output is the name of what it wrote.
 	Files  []inputFile `json:"files,omitempty"`
 	Output string      `json:"output,omitempty"`
+	// Place tells outputs of one name apart, by a digest of the folder that each went to.
+	Place string `json:"place,omitempty"`
 	// Remark explains it, and Caveat says why it may not replay to the same result.
 	Remark string `json:"remark,omitempty"`
 	Caveat string `json:"caveat,omitempty"`

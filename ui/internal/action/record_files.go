@@ -9,12 +9,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
+	"srmlab/cube/lazy"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
@@ -33,11 +34,11 @@ const (
 	stampedEntries = 100_000
 )
 
-var stamped = regexp.MustCompile(importable.String() + `|\.(xml|ndjson|jar)$`)
+var stamped = lazy.Regexp(importable().String() + `|\.(xml|ndjson|jar)$`)
 
 // stampOf sums up a file, or what an import might read in a folder.
 func stampOf(path string) string {
-	sum, root, entries := sha256.New(), resolved(path), 0
+	sum, root, entries := sha256.New(), paths.Resolved(path), 0
 	err := filepath.WalkDir(root, func(at string, entry fs.DirEntry, err error) error {
 		switch name := filepath.Base(at); {
 		case at == root && err != nil:
@@ -45,9 +46,9 @@ func stampOf(path string) string {
 		case entries == stampedEntries:
 			return fs.SkipAll
 		case at == root:
-		case err == nil && entry.IsDir() && (name[0] == '.' || filepath.Ext(name) == study.FolderExtension):
+		case err == nil && entry.IsDir() && study.IsApart(name):
 			return fs.SkipDir
-		case name[0] == '.' || !stamped.MatchString(name):
+		case name[0] == '.' || !stamped().MatchString(name):
 			entries++
 			return nil
 		}
@@ -79,7 +80,7 @@ func (s *store) locate(path string) inputFile {
 	f := inputFile{Path: path}
 	// Cleaning would misread a link that comes before two dots.
 	if strings.Contains(path, "..") {
-		f.Path = resolved(path)
+		f.Path = paths.Resolved(path)
 	} else if absolute, err := filepath.Abs(path); err == nil {
 		f.Path = absolute
 	}
@@ -137,6 +138,7 @@ func (s *Session) Exported(ctx context.Context, command string, flags Flags, pat
 		arguments = 1 // a query may start with a comment
 	}
 	c := call{Command: command, Flags: flags.With("--output", name), Arguments: arguments, Output: name}
+	c.Place = fmt.Sprintf("%.6x", sha256.Sum256([]byte(paths.Resolved(filepath.Dir(path)))))
 	if command == "export" || command == "report" {
 		c.Flags, c.Arguments = append(Flags{name}, flags...), 1
 	} else if command == "diff" && arguments == 1 {

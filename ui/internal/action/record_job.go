@@ -170,7 +170,7 @@ func withPrograms(calls []call, run RunRequest) []call {
 	var flags []string
 	for _, language := range slices.Sorted(maps.Keys(run.Commands)) {
 		if program := run.Commands[language]; program != "" {
-			flags = append(flags, "--"+strings.Replace(language, "javascript", "node", 1)+" "+filepath.Base(program))
+			flags = append(flags, runner.ProgramFlag(language)+" "+filepath.Base(program))
 		}
 	}
 	if flags != nil && len(calls) > 0 {

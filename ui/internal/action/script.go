@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/study"
 )
@@ -44,7 +45,7 @@ func (s *Session) Script(ctx context.Context, req ScriptRequest) (Recording, err
 		return Recording{}, err
 	}
 	w := scriptWriter{steps: map[string]int{}, stamps: map[string]string{}, discreet: req.Discreet || s.IsGuest()}
-	w.folder, w.home = resolved(s.Caller.Path(cmp.Or(req.Folder, "."))), resolved(filepath.Dir(s.cube.Path()))
+	w.folder, w.home = paths.Resolved(s.Caller.Path(cmp.Or(req.Folder, "."))), paths.Resolved(filepath.Dir(s.cube.Path()))
 	title := s.Title()
 	if req.anonymous {
 		title = "the cube"
@@ -225,7 +226,7 @@ func (w *scriptWriter) input(c call, f inputFile) (name string) {
 
 // relativeTo names a file from a folder, unless the two have only the root in common.
 func relativeTo(folder, path string) string {
-	name, err := filepath.Rel(folder, filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path)))
+	name, err := filepath.Rel(folder, filepath.Join(paths.Resolved(filepath.Dir(path)), filepath.Base(path)))
 	if err != nil || strings.Count("/"+name, "/..") >= strings.Count(folder, "/") && folder != "/" {
 		return path
 	}

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -121,11 +122,28 @@ func withoutRepeats(all []call) (kept []call) {
 			return slices.Index(order, a.Command) - slices.Index(order, b.Command)
 		})
 		if kept = kept[:from]; c.Output != "" {
-			kept = slices.DeleteFunc(kept, func(old call) bool { return old.Output == c.Output })
+			kept = slices.DeleteFunc(kept, func(old call) bool { return old.Output == c.Output && old.Place == c.Place })
 		} else if from > 0 && c.Command == "run" && c.same(kept[from-1]) {
 			kept = kept[:from-1]
 		}
 		kept = append(kept, stretch...)
 	}
-	return kept
+	return withOwnOutputs(kept)
+}
+
+// withOwnOutputs gives a folder to each export whose name an earlier one has, since a script writes all into one place.
+func withOwnOutputs(all []call) []call {
+	taken := map[string]int{}
+	for i, c := range all {
+		if taken[c.Output]++; c.Output == "" || taken[c.Output] == 1 {
+			continue
+		}
+		at := 0
+		if flag := slices.Index(c.Flags, "--output"); flag >= 0 {
+			at = flag + 1
+		}
+		all[i].Flags = slices.Clone(c.Flags)
+		all[i].Flags[at] = fmt.Sprintf("%d/%s", taken[c.Output], c.Output)
+	}
+	return all
 }

@@ -2,12 +2,12 @@ package action
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/show"
 )
 
@@ -18,7 +18,7 @@ const scriptWidth = 100
 var numericFlags = strings.Fields(`--adapters --candidates --clones --confidence --evaluations --k --largest --limit --max-tokens --patches
 	--repeats --repetition --repetitions --resamples --row --sample --samples --seed --temperature --top`)
 
-var decimal = regexp.MustCompile(`^(0|[1-9]\d*)(\.\d+)?$`)
+var decimal = lazy.Regexp(`^(0|[1-9]\d*)(\.\d+)?$`)
 
 // String spells a call in Starlark.
 func (c call) String() string {
@@ -45,7 +45,7 @@ func (o option) String() string {
 		switch key, rest, _ := strings.Cut(v, "="); {
 		case o.flag == "--tag":
 			items[i] = starlarkText(key) + ": " + starlarkText(rest)
-		case slices.Contains(numericFlags, o.flag) && decimal.MatchString(v):
+		case slices.Contains(numericFlags, o.flag) && decimal().MatchString(v):
 			items[i] = v
 		default:
 			items[i] = starlarkText(v)

@@ -77,9 +77,7 @@ func (s *Session) Search(ctx context.Context, req SearchRequest) (SearchReport, 
 	if req.Run.Abstraction, req.Run.Environment, req.Run.Repetitions = req.Abstraction, "", 1; study != nil {
 		req.Run.Abstraction = "" // it may not be there yet
 	}
-	if !s.IsGuest() {
-		RememberCorpus(req.Corpus)
-	}
+	s.rememberCorpus(req.Corpus)
 	spell := func(_ *cube.Tx, run RunRequest) []call { return req.calls(s, run, study != nil) }
 	return asJob(ctx, s, "Search", req.Run, recorded(s, spell, func(ctx context.Context, run RunRequest) (SearchReport, error) {
 		g := &searching{s: s, req: req, run: run}
@@ -221,7 +219,7 @@ func (g *searching) settled(ctx context.Context) (options runner.Options, err er
 
 // withReference runs a matrix's reference, if it has one, since an oracle may expect what that returns.
 func (g *searching) withReference(ctx context.Context, m *query.Matrix) (*query.Matrix, error) {
-	at := referenceOf(m)
+	at := m.Reference()
 	if at < 0 {
 		return m, nil
 	}
@@ -235,10 +233,6 @@ func (g *searching) withReference(ctx context.Context, m *query.Matrix) (*query.
 		outlast(ctx)
 	}
 	return g.s.Matrix(ctx, sc)
-}
-
-func referenceOf(m *query.Matrix) int {
-	return slices.IndexFunc(m.Systems, func(s cube.System) bool { return s.Origin == cube.Reference })
 }
 
 // judgeOf returns the oracle of a name or, where that expects nothing of the matrix, another.

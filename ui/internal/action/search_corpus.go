@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/runner/search"
 )
 
@@ -52,8 +52,11 @@ func (s *Session) corpus(named string) (folder string, err error) {
 // IsCorpus reports whether a folder holds a corpus that can be read.
 func IsCorpus(folder string) bool { return folder != "" && search.CheckCorpus(folder) == nil }
 
-// RememberCorpus makes a folder the one that the user's next search begins with. It may fail, which costs a little typing.
-func RememberCorpus(folder string) {
+// rememberCorpus makes a folder the one that the user's next search begins with. It may fail, which costs a little typing.
+func (c Caller) rememberCorpus(folder string) {
+	if c.IsGuest() || c.InScript {
+		return
+	}
 	folder, err := filepath.Abs(folder)
 	if state := StateFolder(); err == nil && state != "" && os.MkdirAll(state, 0o700) == nil {
 		_ = os.WriteFile(filepath.Join(state, lastCorpusFile), []byte(folder), 0o600)
@@ -88,7 +91,7 @@ func (s *Session) SearchDefaults(ctx context.Context, abstraction string) (set S
 }
 
 // namesakeNumber is how a search tells classes of one name apart.
-var namesakeNumber = regexp.MustCompile(`@\d+$`)
+var namesakeNumber = lazy.Regexp(`@\d+$`)
 
 // ClassSource returns the source of the code that an adapter calls, if its corpus has that.
 func (s *Session) ClassSource(ctx context.Context, sc Scope, system string) (string, error) {
@@ -117,6 +120,6 @@ func (s *Session) ClassSource(ctx context.Context, sc Scope, system string) (str
 	if err != nil {
 		return "", err
 	}
-	source, _, err := search.ClassSource(set.Corpus, namesakeNumber.ReplaceAllString(adapter.Tags[cube.ClassTag], ""), adapter.Tags[cube.ArtifactTag])
+	source, _, err := search.ClassSource(set.Corpus, namesakeNumber().ReplaceAllString(adapter.Tags[cube.ClassTag], ""), adapter.Tags[cube.ArtifactTag])
 	return source, s.Discreet(err)
 }

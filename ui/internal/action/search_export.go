@@ -8,12 +8,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
+	"srmlab/cube/lazy"
 	"srmlab/runner"
 	"srmlab/ui/internal/suite"
 )
@@ -87,13 +87,13 @@ func (s *Session) writeAdapters(ctx context.Context, req AdaptersRequest, files 
 		return fmt.Errorf("%s: the source of %s ends in %s; or name a folder", req.Path, files[0].Name, format.ExtensionOf(files[0].Language))
 	}
 	// javac wants a public class in a file of its name.
-	if class := publicClass.FindStringSubmatch(files[0].Source); language == "java" && class != nil && class[1]+".java" != filepath.Base(req.Path) {
+	if class := publicClass().FindStringSubmatch(files[0].Source); language == "java" && class != nil && class[1]+".java" != filepath.Base(req.Path) {
 		files[0].Source = strings.Replace(files[0].Source, class[0], "\nclass "+class[1], 1)
 	}
 	return s.WriteFile(ctx, req.Path, write)
 }
 
-var publicClass = regexp.MustCompile(`\npublic class ([\pL\pN_]+)`)
+var publicClass = lazy.Regexp(`\npublic class ([\pL\pN_]+)`)
 
 func adapterNeeds(files []adapterFile) (needs []string) {
 	places := map[string]string{"java": "on the class path", "python": "on PYTHONPATH", "javascript": "on NODE_PATH", "go": "in go.mod"}
@@ -160,7 +160,7 @@ func AdapterFile(system cube.System) string {
 
 // path can be imported, and hides no module that the adapter imports. Java and Go need a folder for each class of one name.
 func (f adapterFile) path() string {
-	if class := publicClass.FindStringSubmatch(f.Source); f.Language == "java" && class != nil {
+	if class := publicClass().FindStringSubmatch(f.Source); f.Language == "java" && class != nil {
 		return filepath.Join(f.stem, class[1]+".java")
 	}
 	if f.Language == "go" {

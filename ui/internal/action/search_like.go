@@ -49,7 +49,7 @@ func (s *Session) draftLike(ctx context.Context, tx *cube.Tx, req SearchRequest,
 	study.Systems = []cube.System{{Name: code.Name, Label: code.Label, Origin: cube.Reference, Sample: cube.NoSample, Language: code.Language, Source: code.Source}}
 	study.Name = freeName(tx.Abstractions(), stem, func(a cube.Abstraction) bool {
 		m, err := s.matrix(tx, Scope{Abstraction: a.Name})
-		return err == nil && referenceOf(m) >= 0 && m.Systems[referenceOf(m)].Name == code.Name
+		return err == nil && m.Reference() >= 0 && m.Systems[m.Reference()].Name == code.Name
 	})
 	if study.LQL == "" {
 		study.LQL, err = search.InterfaceOf(ctx, study.Systems[0])

@@ -2,14 +2,14 @@ package action
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 )
 
 // plainCall is a call whose arguments are not converted.
-var plainCall = regexp.MustCompile(`^([\pL\pM\pN_$.]+)(\([\w, ]*\))$`)
+var plainCall = lazy.Regexp(`^([\pL\pM\pN_$.]+)(\([\w, ]*\))$`)
 
 // ShortMapping says how an adapter departs from the interface, such as "enqueue→add, dequeue→remove(0)".
 // It is empty for another system.
@@ -21,7 +21,7 @@ func ShortMapping(system cube.System) string {
 	for binding := range strings.SplitSeq(system.Tags[cube.MappingTag], "; ") {
 		wanted, called, _ := strings.Cut(binding, " = ")
 		name, arguments, _ := strings.Cut(wanted, "(")
-		call := plainCall.FindStringSubmatch(called)
+		call := plainCall().FindStringSubmatch(called)
 		switch {
 		case call == nil || call[2] != "("+arguments:
 			parts = append(parts, strings.TrimSuffix(name+"→"+called, "→"))

@@ -88,6 +88,7 @@ func (caller Caller) Open(ctx context.Context, sources []string, access Access) 
 			return nil, nil, err
 		}
 	}
+	s.InScript = caller.InScript
 	at := slices.IndexFunc(sources, cube.IsCube)
 	switch {
 	case access == Write || at == 0 && len(sources) == 1 && access == Browse && writable(sources[0]):

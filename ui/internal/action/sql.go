@@ -3,10 +3,10 @@ package action
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 )
 
@@ -31,14 +31,14 @@ type SQLResult struct {
 const batchRows = 4096
 
 var (
-	namesVerdicts = regexp.MustCompile(`(?i)\bverdicts\b`)
-	readsClones   = regexp.MustCompile(`(?i)\bclones\b`)
+	namesVerdicts = lazy.Regexp(`(?i)\bverdicts\b`)
+	readsClones   = lazy.Regexp(`(?i)\bclones\b`)
 )
 
 // Flags returns the arguments of the command that runs the query.
 func (req SQLRequest) Flags() Flags {
 	f := Flags{}
-	if namesVerdicts.MatchString(req.Query) || readsClones.MatchString(req.Query) {
+	if namesVerdicts().MatchString(req.Query) || readsClones().MatchString(req.Query) {
 		f = req.Scope.Flags()
 	}
 	if strings.HasPrefix(req.Query, "-") {
@@ -50,13 +50,13 @@ func (req SQLRequest) Flags() Flags {
 // SQL runs a query, which can change nothing. The caption says if the limit cut the result.
 func (s *Session) SQL(ctx context.Context, req SQLRequest) (r SQLResult, err error) {
 	derived := verdictsRelation()
-	if namesVerdicts.MatchString(req.Query) {
+	if namesVerdicts().MatchString(req.Query) {
 		if derived.Rows, err = s.verdictRows(ctx, req.Scope); err != nil {
 			return r, err
 		}
 	}
 	q := cube.Question{SQL: req.Query, Derived: []cube.Relation{derived}}
-	if clones := clonesRelation(); readsClones.MatchString(req.Query) {
+	if clones := clonesRelation(); readsClones().MatchString(req.Query) {
 		if clones.Rows, err = s.cloneRows(ctx, req.Scope); err != nil {
 			return r, err
 		}

@@ -2,16 +2,9 @@ package action
 
 import (
 	"context"
-	"fmt"
-	"math"
 
 	"srmlab/ui/internal/study"
 )
-
-// Seconds is a duration in a table.
-func Seconds(s float64) Number {
-	return Number{Value: math.Round(s*1000) / 1000, Text: fmt.Sprintf("%.1f", s)}
-}
 
 // Steps lists a row for each step of a study, as it last ran.
 func (caller Caller) Steps(_ context.Context, path string) (t Table, err error) {
@@ -40,11 +33,4 @@ func lastStep(path string) (string, error) {
 	}
 	step, err := s.Step("")
 	return s.Path(step.Cube), err
-}
-
-// Changes counts what has been done to the cube since it was opened, by any session.
-func (s *Session) Changes() int {
-	s.board.Lock()
-	defer s.board.Unlock()
-	return s.board.changes
 }

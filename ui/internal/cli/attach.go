@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/ssh"
@@ -45,11 +45,11 @@ const (
 	retryPace       = 40 * time.Millisecond
 )
 
-var holderID = regexp.MustCompile(`\(PID (\d+)\)[^)]*$`)
+var holderID = lazy.Regexp(`\(PID (\d+)\)[^)]*$`)
 
 // patience returns how long to wait for the holder.
 func (h heldElsewhere) patience() time.Duration {
-	if id := holderID.FindStringSubmatch(h.Error()); id != nil {
+	if id := holderID().FindStringSubmatch(h.Error()); id != nil {
 		theirs, _ := os.Stat("/proc/" + id[1] + "/exe")
 		if own, err := os.Stat("/proc/self/exe"); err == nil && theirs != nil && os.SameFile(own, theirs) {
 			return ownPatience

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"srmlab/cube/lazy"
 	"srmlab/themes"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
@@ -155,7 +155,7 @@ func (c diffCommand) printSources(e *env, diffs ...action.SourceDiff) (differs b
 
 // printable spells out a patch's control characters. Tabs and line ends stay, so that it applies.
 func printable(patch string) string {
-	return controls.ReplaceAllStringFunc(patch, func(run string) string {
+	return controls().ReplaceAllStringFunc(patch, func(run string) string {
 		if run == "\r\n" {
 			return run
 		}
@@ -163,7 +163,7 @@ func printable(patch string) string {
 	})
 }
 
-var controls = regexp.MustCompile(`\r\n|[^\t\n -~]`)
+var controls = lazy.Regexp(`\r\n|[^\t\n -~]`)
 
 func highlightSources(e *env, theme string, diffs []action.SourceDiff) error {
 	size, _ := terminalSize(e.stdout)

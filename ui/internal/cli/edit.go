@@ -137,8 +137,8 @@ func (c removeCommand) Run(e *env) error {
 	}
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
 		sc := action.Scope{Abstraction: c.Abstraction, Derived: c.Derived, Environment: c.Environment}
-		err := s.Remove(e, action.RemoveRequest{Scope: sc, Tests: c.Test, Systems: c.System})
-		return e.confirm(err, "removed %s; srmlab restore undoes that", strings.Join(slices.Concat(c.Test, c.System), ", "))
+		removed, err := s.Remove(e, action.RemoveRequest{Scope: sc, Tests: c.Test, Systems: c.System})
+		return e.confirm(err, "removed %s; srmlab restore takes such names", strings.Join(removed, ", "))
 	})
 }
 
@@ -146,7 +146,7 @@ type restoreCommand struct {
 	Cube string `arg:"" file:"" help:"The cube."`
 	abstractionFlag
 	Test   []string `sep:"none" placeholder:"NAME" help:"A removed test. May be repeated."`
-	System []string `sep:"none" placeholder:"NAME" help:"A removed system, by its full name. May be repeated."`
+	System []string `sep:"none" placeholder:"NAME" help:"A removed system, by its full name; its mutants and patches are named too. NAME@DIGEST is an earlier version. May be repeated."`
 }
 
 func (c restoreCommand) Run(e *env) error {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
@@ -36,7 +36,7 @@ type evalCommand struct {
 	formatFlag
 }
 
-var dataSuffix = regexp.MustCompile(`(?i)(\.(jsonl?|gz|parquet|csv))+$`)
+var dataSuffix = lazy.Regexp(`(?i)(\.(jsonl?|gz|parquet|csv))+$`)
 
 func (c evalCommand) Run(e *env) error {
 	req, err := c.request()
@@ -48,7 +48,7 @@ func (c evalCommand) Run(e *env) error {
 		if err != nil {
 			return err
 		}
-		c.Cube = dataSuffix.ReplaceAllString(filepath.Base(first), "") + cube.Extension
+		c.Cube = dataSuffix().ReplaceAllString(filepath.Base(first), "") + cube.Extension
 		c.Cube = e.caller.Path(c.Cube)
 	}
 	if err := (importCommand{Cube: c.Cube, Path: c.Path, importFlags: c.importFlags}).Run(e); err != nil {

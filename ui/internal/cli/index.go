@@ -96,9 +96,7 @@ func (c indexCommand) index(e *env) error {
 	done, err := e.caller.Index(e, action.IndexRequest{Corpus: c.Corpus, Paths: c.Paths, Remove: c.Remove, Progress: func(done, all int) {
 		bar.draw(done, all, fmt.Sprintf("read %d of %s", done, show.Count(all, "artifact")))
 	}})
-	if bar.clear(); err == nil {
-		action.RememberCorpus(c.Corpus)
-	}
+	bar.clear()
 	switch e.warn(done.Warnings); {
 	case errors.Is(err, context.Canceled):
 		return errors.New("interrupted; what was read is stored, and the same command carries on")

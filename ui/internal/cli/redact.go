@@ -1,9 +1,10 @@
 package cli
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"srmlab/cube/lazy"
 
 	"github.com/alecthomas/kong"
 )
@@ -49,9 +50,9 @@ const redacted = "***"
 
 var (
 	// A password may hold any character, so all up to the last @ goes.
-	afterScheme = regexp.MustCompile(`(?s)(://).*@`)
-	beforeHost  = regexp.MustCompile(`(?s)^(\w+://)?.*@`)
-	longFlag    = regexp.MustCompile(`^(--[A-Za-z]|-[A-Za-z]{2})[\w-]*$`)
+	afterScheme = lazy.Regexp(`(?s)(://).*@`)
+	beforeHost  = lazy.Regexp(`(?s)^(\w+://)?.*@`)
+	longFlag    = lazy.Regexp(`^(--[A-Za-z]|-[A-Za-z]{2})[\w-]*$`)
 )
 
 // redact takes the credentials out of a command line, which need not parse.
@@ -66,7 +67,7 @@ func (s secrets) redact(line string) string {
 		kind := max(next, arguments)
 		name, text, joined := strings.Cut(word, "=")
 		own, known := s[name]
-		if !known && longFlag.MatchString(name) {
+		if !known && longFlag().MatchString(name) {
 			own = whole
 		}
 		switch next = 0; {
@@ -94,7 +95,7 @@ func (kind secrecy) hide(text string) string {
 	case whole:
 		return redacted
 	case inURL:
-		return beforeHost.ReplaceAllString(text, "${1}"+redacted+"@")
+		return beforeHost().ReplaceAllString(text, "${1}"+redacted+"@")
 	}
-	return afterScheme.ReplaceAllString(text, "${1}"+redacted+"@")
+	return afterScheme().ReplaceAllString(text, "${1}"+redacted+"@")
 }

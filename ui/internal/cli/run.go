@@ -54,7 +54,7 @@ func (f executionFlags) options() (runner.Options, error) {
 
 // programFlags name the runtimes.
 type programFlags struct {
-	Python string `host:"" placeholder:"PROGRAM" help:"The Python interpreter. The cube remembers each runtime for the environment."`
+	Python string `host:"" placeholder:"PROGRAM" help:"The Python interpreter. A run has the cube remember each runtime for the environment."`
 	Java   string `host:"" placeholder:"PROGRAM" help:"The java program of a JDK."`
 	Node   string `host:"" placeholder:"PROGRAM" help:"The Node.js program."`
 	Go     string `host:"" placeholder:"PROGRAM" help:"The go program."`

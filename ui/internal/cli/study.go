@@ -13,7 +13,7 @@ import (
 )
 
 type studyCommand struct {
-	Script string            `arg:"" file:"" help:"The study script, NAME.star."`
+	Script string            `arg:"" file:"" help:"The study script, NAME.star; or a results folder, to run its script again with the same parameters."`
 	Set    map[string]string `mapsep:"none" placeholder:"NAME=VALUE" help:"A value for one of the script's parameters. May be repeated."`
 	Into   string            `file:"" placeholder:"FOLDER" help:"The results folder, whose name ends in .study. By default NAME.study, beside the script."`
 	Redo   string            `xor:"list" placeholder:"STEP" help:"Execute this step again, and go on from there, though nothing has changed."`
@@ -31,7 +31,7 @@ type hostFlags struct {
 }
 
 func (studyCommand) Help() string {
-	return "The script is Starlark, in which each command is a function. The cube of each step is kept, and a rerun starts at the first step whose inputs have changed."
+	return "The script is Starlark, in which the commands on a cube are functions. The cube of each step is kept, and a rerun starts at the first step whose inputs have changed."
 }
 
 func (c studyCommand) Run(e *env) error {
@@ -73,6 +73,5 @@ func (f hostFlags) runStudy(e *env, options script.Options) (script.Report, erro
 	line := &scriptLine{host: f, outer: e}
 	options.Commands, options.Execute = line.commands(), line.execute
 	options.Tell = func(text string) { e.tell("%s", text) }
-	programs := map[string]string{"SRMLAB_PYTHON": f.Python, "SRMLAB_JAVA": f.Java, "SRMLAB_NODE": f.Node, "SRMLAB_GO": f.Go}
-	return script.Run(runner.WithShell(e, func(name string) string { return cmp.Or(programs[name], e.getenv(name)) }), options)
+	return script.Run(runner.WithPrograms(e, f.commands(), e.getenv), options)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/script"
 )
 
@@ -30,6 +31,7 @@ var hostFlagsOfScripts = []string{"timeout", "model", "max-tokens", "given", "re
 var refusedFlags = map[string]string{
 	"watch": "it would never end", "exit-code": "look at the rows, and call fail", "theme": "it prints no colours",
 	"into": "it works on its own cube, and changes no file of yours", "write": "it changes no file of yours",
+	"author": "its cells are signed by the user who runs it",
 }
 
 // scriptLine parses and runs the calls of one script.
@@ -98,7 +100,7 @@ func describe(command string, v *kong.Value) script.Parameter {
 func (l *scriptLine) execute(ctx context.Context, line script.Line) error {
 	l.inner = env{
 		Context: ctx, stdin: line.In, stdout: line.Out, stderr: l.outer.stderr, getenv: l.outer.getenv,
-		held: line.Session, script: &line, progress: l.outer.progress,
+		caller: action.Caller{InScript: true}, held: line.Session, script: &line, progress: l.outer.progress,
 	}
 	// The parser remembers which flags an earlier call gave, and would find them in conflict with this one's.
 	for _, command := range l.parser.Model.Leaves(true) {

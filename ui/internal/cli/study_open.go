@@ -19,9 +19,9 @@ import (
 func (c openCommand) studies(e *env, next func(cube string)) *tui.Studies {
 	host := hostFlags{machineFlags: c.machineFlags, serverFlags: c.serverFlags, remoteFlags: c.remoteFlags}
 	s := &tui.Studies{Next: next}
-	s.Run = func(ctx context.Context, path string, out io.Writer, progress func(string)) (string, error) {
+	s.Run = func(ctx context.Context, folder string, out io.Writer, progress func(string)) (string, error) {
 		quiet := &env{Context: ctx, stdout: out, stderr: out, getenv: e.getenv, progress: progress}
-		done, err := host.runStudy(quiet, script.Options{Script: path, AsBefore: true, Out: out})
+		done, err := host.runStudy(quiet, script.Options{Script: folder, Out: out})
 		return done.String(), err
 	}
 	switch {

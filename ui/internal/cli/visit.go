@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
+	"srmlab/cube/lazy"
 	"srmlab/runner"
 	"srmlab/themes"
 	"srmlab/ui/internal/action"
@@ -146,7 +146,7 @@ func (e *env) admit(v *kong.Value, given bool) error {
 	for _, target := range targets {
 		switch text := target.String(); {
 		case target.Kind() != reflect.String || !namesFile(v, text):
-		case ownStream.MatchString(text):
+		case ownStream().MatchString(text):
 			return errors.New(text + " cannot be passed to the process that holds the cube; name a plain file")
 		default:
 			target.SetString(e.caller.Path(text))
@@ -164,7 +164,7 @@ func (e *env) asTyped(text string) string {
 }
 
 // ownStream matches the names that mean something else in each process.
-var ownStream = regexp.MustCompile(`^/(dev/(std(in|out|err)$|tty$|fd/)|proc/self/)`)
+var ownStream = lazy.Regexp(`^/(dev/(std(in|out|err)$|tty$|fd/)|proc/self/)`)
 
 func namesFile(v *kong.Value, text string) bool {
 	hasFolder := strings.Contains(text, "/")

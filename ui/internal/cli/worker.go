@@ -120,11 +120,8 @@ type workerCommand struct {
 	Jobs      int      `placeholder:"N" help:"Sheets to run at once. By default one for each core."`
 	Name      string   `help:"What coordinators call this worker. By default the host's name."`
 	Languages []string `enum:"python,java,javascript,go" placeholder:"python,java" help:"Take only these, of python, java, javascript and go. By default all that have a runtime here."`
-	Python    string   `host:"" placeholder:"PROGRAM" help:"The Python interpreter."`
-	Java      string   `host:"" placeholder:"PROGRAM" help:"The java program of a JDK."`
-	Node      string   `host:"" placeholder:"PROGRAM" help:"The Node.js program."`
-	Go        string   `host:"" placeholder:"PROGRAM" help:"The go program."`
-	NoSandbox bool     `host:"" help:"Run the systems unconfined, which gives every coordinator your files and network."`
+	programFlags
+	NoSandbox bool `host:"" help:"Run the systems unconfined, which gives every coordinator your files and network."`
 	accessFlags
 }
 
@@ -138,7 +135,7 @@ func (c workerCommand) Run(e *env) error {
 	}
 	w := remote.Worker{URL: c.URL, Access: access, Tell: func(text string) { e.tell("%s", text) }, Machine: runner.Machine{
 		Name: c.Name, Jobs: c.Jobs, Languages: c.Languages, NoSandbox: c.NoSandbox,
-		Commands: map[string]string{"python": c.Python, "java": c.Java, "javascript": c.Node, "go": c.Go},
+		Commands: c.commands(),
 	}}
 	if err := w.Check(); err != nil {
 		return usageError{err}

@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"srmlab/ui/internal/paths"
 )
 
 // Starter is a config file in which every line is a comment.
@@ -117,12 +119,7 @@ func (c *Config) addDefault(s setting, command string) error {
 
 // beside resolves a path that is written in a file.
 func beside(file, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	if filepath.IsAbs(path) {
+	if path = paths.ExpandHome(path); filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(file), path)

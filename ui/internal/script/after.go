@@ -7,23 +7,24 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
+	"srmlab/cube/lazy"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
-var otherStudy = regexp.MustCompile(`(?i)^(.+\.(?:star|study))/?(?::(.+))?$`)
+var otherStudy = lazy.Regexp(`(?i)^(.+\.(?:star|study))/?(?::(.+))?$`)
 
 // stateAfter returns the state that a step starts from: an earlier step's, that of another study's step, or a cube's.
 func (p *pass) stateAfter(after string) (string, error) {
 	if s, found := p.finished(after); found {
 		return s.Key, nil
 	}
-	if parts := otherStudy.FindStringSubmatch(after); parts != nil {
+	if parts := otherStudy().FindStringSubmatch(after); parts != nil {
 		return p.stateOfStudy(parts[1], parts[2])
 	}
 	if !cube.IsCube(p.beside(after)) {
@@ -42,7 +43,7 @@ func (p *pass) stateAfter(after string) (string, error) {
 func (p *pass) stateOfStudy(name, stepName string) (string, error) {
 	path := p.beside(name)
 	isScript := strings.EqualFold(filepath.Ext(name), study.ScriptExtension)
-	if study.FolderOf(absolute(path)) == absolute(p.Folder) || slices.Contains(p.within, absolute(path)) {
+	if study.FolderOf(paths.Resolved(path)) == paths.Resolved(p.Folder) || slices.Contains(p.within, paths.Resolved(path)) {
 		return "", fmt.Errorf("%s would build on itself", name)
 	}
 	other, err := study.Read(path)
@@ -56,9 +57,10 @@ func (p *pass) stateOfStudy(name, stepName string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	home := filepath.Dir(paths.From(filepath.Dir(name), cmp.Or(other.Source, filepath.Base(name))))
 	var changed []string
 	for _, script := range other.Scripts {
-		script.Path = from(filepath.Dir(name), script.Path)
+		script.Path = paths.From(home, script.Path)
 		if now, err := format.ReadText(p.beside(script.Path)); err == nil && now != script.Text {
 			changed = append(changed, script.Path)
 		}
@@ -66,17 +68,17 @@ func (p *pass) stateOfStudy(name, stepName string) (string, error) {
 	}
 	p.voice.say(func() {
 		if changed != nil {
-			p.Tell(fmt.Sprintf("warning: %s has changed since it ran, and its earlier results are used; srmlab study %s renews them", changed[0], path))
+			p.Tell(fmt.Sprintf("warning: %s has changed since it ran, and its earlier results are used; srmlab study %s renews them", changed[0], other.Folder))
 		}
 	})
 	for _, f := range other.Inputs {
-		p.addInput(study.File{Path: from(filepath.Dir(name), f.Path), Digest: f.Digest})
+		p.addInput(study.File{Path: paths.From(home, f.Path), Digest: f.Digest})
 	}
 	for key, v := range other.Parameters {
 		p.study.Parameters[name+":"+key] = v
 	}
 	if _, err := os.Stat(other.Path(s.Cube)); err != nil {
-		return "", fmt.Errorf("%s is missing; srmlab study %s makes it again", other.Path(s.Cube), path)
+		return "", fmt.Errorf("%s is missing; srmlab study %s makes it again", other.Path(s.Cube), other.Folder)
 	}
 	p.outside[s.Cube.Digest] = other.Path(s.Cube)
 	return s.Cube.Digest, nil
@@ -86,7 +88,7 @@ func (p *pass) stateOfStudy(name, stepName string) (string, error) {
 func (p *pass) runOther(path string) (study.Study, error) {
 	options := p.Options
 	options.Script, options.Folder, options.Redo, options.Out = path, "", "", io.Discard
-	options.within = append(slices.Clone(p.within), absolute(p.Script))
+	options.within = append(slices.Clone(p.within), paths.Resolved(p.Script))
 	options.AsBefore = true
 	p.Tell("running " + path + ", on which this builds")
 	done, err := Run(p.ctx, options)

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
 
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/action"
 )
 
@@ -196,8 +196,12 @@ func (c Command) keywords() (names []string) {
 // words spells a value for the command line, once for each time that the parameter is given.
 func (a Parameter) words(v starlark.Value) (all []string, err error) {
 	switch v := v.(type) {
-	case nil, starlark.NoneType:
+	case nil:
 		return nil, nil
+	case starlark.NoneType:
+		if a.Kind != Literal {
+			return nil, nil
+		}
 	case starlark.String:
 		if a.Kind == Switch && a.Name != "chart" {
 			break
@@ -276,11 +280,11 @@ func (c *call) line() []string {
 	return args
 }
 
-var flagName = regexp.MustCompile(`(^|[\s(])--[a-z][a-z-]*`)
+var flagName = lazy.Regexp(`(^|[\s(])--[a-z][a-z-]*`)
 
 // reword puts the script's names in the place of the command's flags.
 func (c Command) reword(text string) string {
-	return flagName.ReplaceAllStringFunc(text, func(found string) string {
+	return flagName().ReplaceAllStringFunc(text, func(found string) string {
 		before, name, _ := strings.Cut(found, "--")
 		if flag, known := c.flag(action.ScriptName(name)); known && flag.Refusal == "" {
 			return before + action.ScriptName(name) + "="

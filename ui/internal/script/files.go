@@ -13,6 +13,7 @@ import (
 
 	"srmlab/cube"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
@@ -25,26 +26,7 @@ type output struct {
 	Copy []byte `json:"copy,omitempty"`
 }
 
-// from returns a path that is relative to a folder as one from where that is named.
-func from(folder, path string) string {
-	if filepath.IsAbs(path) || folder == "." {
-		return path
-	}
-	return folder + string(filepath.Separator) + path // not cleaned, since a link may come before ..
-}
-
-func (r *run) beside(path string) string { return from(r.home, path) }
-
-// absolute returns the one name of a path, as far as it exists.
-func absolute(path string) string {
-	if direct, err := filepath.EvalSymlinks(path); err == nil {
-		path = direct
-	}
-	if here, err := os.Getwd(); err == nil && !filepath.IsAbs(path) {
-		return filepath.Join(absolute(here), path)
-	}
-	return path
-}
+func (r *run) beside(path string) string { return paths.From(r.home, path) }
 
 // input finds what a script reads: among its own files and cubes so far, or else beside it.
 func (p *pass) input(name string) (path, digest string, err error) {
@@ -67,7 +49,7 @@ func (p *pass) input(name string) (path, digest string, err error) {
 	}
 	p.addInput(study.File{Path: filepath.ToSlash(name), Digest: p.digests[path]})
 	// A cube that is open has its latest changes in a log.
-	log, _ := study.Digest(p.ctx, path+".wal")
+	log, _ := study.Digest(p.ctx, cube.LogOf(path))
 	return path, p.digests[path] + log, nil
 }
 
@@ -82,7 +64,7 @@ func (p *pass) target(name string) (string, error) {
 	clean := filepath.Clean(name)
 	switch first, _, _ := strings.Cut(clean, string(filepath.Separator)); {
 	case !filepath.IsLocal(clean) || !isWithin(p.Folder, filepath.Join(p.Folder, clean)):
-		return "", fmt.Errorf("%s: a script writes only into its folder, %s; give a name such as %s", name, p.Folder, filepath.Base(clean))
+		return "", fmt.Errorf("%s: a script writes only into its results folder, %s; give a name such as %s", name, p.Folder, filepath.Base(clean))
 	case strings.HasPrefix(first, ".") || strings.EqualFold(first, study.ListName) || strings.EqualFold(filepath.Ext(first), cube.Extension):
 		return "", fmt.Errorf("%s: that name is kept for the study's own files and cubes", name)
 	}
@@ -111,6 +93,9 @@ func (p *pass) locate(c *call) (key string, outputs []output, err error) {
 				name, err := p.target(w.text)
 				if err != nil {
 					return "", nil, err
+				}
+				if _, again := p.written[name]; again && role == Corpus {
+					return "", nil, fmt.Errorf("%s is made already, and a script makes a corpus once; give all its paths in one call", name)
 				}
 				add(w.flag, name)
 				w.text, outputs = filepath.Join(p.Folder, name), append(outputs, output{File: study.File{Path: name}, Corpus: role == Corpus})
@@ -144,15 +129,22 @@ func (p *pass) roleOf(w word, c *call) Role {
 }
 
 // makeRoom takes away what an earlier run wrote under a name, since a command replaces no folder.
+// A file is replaced as a command would do it, but a folder with anyone else's work is not.
 func (p *pass) makeRoom(name string) error {
 	path := filepath.Join(p.Folder, name)
-	if info, err := os.Lstat(path); err == nil && (p.kept.files[name] != nil || info.Mode()&fs.ModeSymlink != 0) {
-		if err := os.RemoveAll(path); err != nil {
-			return err
+	switch info, err := os.Lstat(path); {
+	case err != nil:
+	case info.IsDir() && !p.kept.made(name):
+		if os.Remove(path) != nil {
+			return p.kept.foreign(name)
 		}
+	case p.kept.files[name] == nil && info.Mode()&fs.ModeSymlink == 0:
+		return nil
 	}
-	// A call that breaks off may leave a part, which the next may then remove.
-	return errors.Join(p.kept.claim(name, ""), os.MkdirAll(filepath.Dir(path), 0o777))
+	if err := os.RemoveAll(path); err != nil {
+		return err
+	}
+	return errors.Join(p.kept.claim(name, unfinished), os.MkdirAll(filepath.Dir(path), 0o777))
 }
 
 // gather describes what a call has written.

@@ -17,6 +17,7 @@ import (
 
 	"srmlab/cube/format"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
@@ -84,7 +85,7 @@ func (p *pass) respell(path string) string {
 	}
 	// The last part stays, since things are named after it even if it is a link.
 	path = filepath.Clean(path)
-	relative, err := filepath.Rel(absolute(p.home), filepath.Join(absolute(filepath.Dir(path)), filepath.Base(path)))
+	relative, err := filepath.Rel(paths.Resolved(p.home), filepath.Join(paths.Resolved(filepath.Dir(path)), filepath.Base(path)))
 	if err != nil {
 		return path
 	}
@@ -152,9 +153,9 @@ func (p *pass) glob(_ *starlark.Thread, args starlark.Tuple, keywords []starlark
 	if err := starlark.UnpackArgs("glob", args, keywords, "pattern", &pattern); err != nil {
 		return nil, err
 	}
-	home := absolute(p.home)
+	home := paths.Resolved(p.home)
 	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(home)
-	paths, err := filepath.Glob(filepath.Clean(from(escaped, pattern)))
+	paths, err := filepath.Glob(filepath.Clean(paths.From(escaped, pattern)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}

@@ -5,7 +5,7 @@
 // cube itself is kept at the end of each step. So a script always runs from its top, but is
 // answered from what was kept until a call differs. That call's step, and those that build on it, run again.
 //
-// A script is someone else's text. It names no program, server or key, and writes only into its own folder.
+// A script is someone else's text. It names no program, server or key, and writes only into its results folder.
 package script
 
 import (
@@ -29,6 +29,7 @@ import (
 
 // Options say which script to run, and how.
 type Options struct {
+	// Script may also be a results folder, whose script then runs again with the parameters of its last run.
 	Script string
 	// Folder keeps the results. By default it is beside the script.
 	Folder string
@@ -132,6 +133,13 @@ var errAgain = errors.New("the step runs again")
 
 // Run runs a script, from the first step whose inputs have changed.
 func Run(ctx context.Context, options Options) (Report, error) {
+	if filepath.Ext(filepath.Clean(options.Script)) == study.FolderExtension && options.Folder == "" {
+		last, err := study.Read(options.Script)
+		if err != nil && !errors.Is(err, study.ErrNotRun) {
+			return Report{}, err
+		}
+		options.Script, options.Folder, options.AsBefore = last.Script(), last.Folder, true
+	}
 	if !strings.EqualFold(filepath.Ext(options.Script), study.ScriptExtension) {
 		return Report{}, fmt.Errorf("%s is not a script, whose name ends in %s", options.Script, study.ScriptExtension)
 	}
@@ -170,7 +178,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 func (r *run) newPass() *pass {
 	return &pass{
 		run: r, outside: map[string]string{}, written: map[string]string{}, repeats: map[string]int{},
-		study: study.New(r.Folder, action.Version()),
+		study: study.New(r.Script, r.Folder, action.Version()),
 	}
 }
 

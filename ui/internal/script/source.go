@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,8 @@ import (
 	"go.starlark.net/syntax"
 
 	"srmlab/cube/format"
+	"srmlab/cube/lazy"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
@@ -83,7 +84,7 @@ func (p *pass) load(name string) (starlark.StringDict, error) {
 	thread := &starlark.Thread{
 		Print: p.print,
 		Load: func(_ *starlark.Thread, other string) (starlark.StringDict, error) {
-			return p.load(from(filepath.Dir(name), other))
+			return p.load(paths.From(filepath.Dir(name), other))
 		},
 		OnMaxSteps: func(t *starlark.Thread) {
 			t.Cancel("it passed the limit of 500 million operations; does a loop never end?")
@@ -105,9 +106,9 @@ func (p *pass) isBare(thread *starlark.Thread) bool {
 func place(at syntax.Position) string { return fmt.Sprintf("%s:%d", at.Filename(), at.Line) }
 
 var (
-	keywordAsName = regexp.MustCompile(`\b(import)\s*\(|\b(as|from|with)\s*=`)
-	pythonImport  = regexp.MustCompile(`^\s*(import|from) \w`)
-	formatString  = regexp.MustCompile(`\bf["']`)
+	keywordAsName = lazy.Regexp(`\b(import)\s*\(|\b(as|from|with)\s*=`)
+	pythonImport  = lazy.Regexp(`^\s*(import|from) \w`)
+	formatString  = lazy.Regexp(`\bf["']`)
 )
 
 // hinted says what to write in place of Python that Starlark lacks.
@@ -118,12 +119,12 @@ func hinted(err error, text string) error {
 		return err
 	}
 	switch line := lines[fault.Pos.Line-1]; {
-	case keywordAsName.MatchString(line):
-		word := strings.TrimRight(keywordAsName.FindString(line), "(= \t")
+	case keywordAsName().MatchString(line):
+		word := strings.TrimRight(keywordAsName().FindString(line), "(= \t")
 		fault.Msg = fmt.Sprintf("%s is a keyword of Starlark; write %[1]s_", word)
-	case pythonImport.MatchString(line):
+	case pythonImport().MatchString(line):
 		fault.Msg = `a script imports no module; json and math are there, and load("FILE.star", "NAME") takes from another script`
-	case formatString.MatchString(line):
+	case formatString().MatchString(line):
 		fault.Msg += `; Starlark has no f-strings, but "{}".format(x) and %`
 	}
 	return fault

@@ -15,10 +15,11 @@ import (
 	"syscall"
 
 	"srmlab/cube"
+	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
-// What a study's folder has beside the steps' cubes and the script's files is in keptFolder.
+// What a results folder has beside the steps' cubes and the script's files is in keptFolder.
 const (
 	keptFolder       = ".kept"
 	workFolder       = "work"
@@ -27,7 +28,7 @@ const (
 	filesEntry       = "files"
 )
 
-// store is a study's folder, held by one run.
+// store is a results folder, held by one run.
 type store struct {
 	folder string
 	lock   *os.File
@@ -82,13 +83,27 @@ func (s *store) put(key string, v any) error {
 	return study.WriteJSON(s.path(key+".json"), v)
 }
 
+// unfinished is claimed while a call writes. If that breaks off it may leave a part, which the next may then remove.
+const unfinished = ""
+
 // claim notes that the study is about to make a file with some digest, or has made it.
 func (s *store) claim(name, digest string) error {
-	if s.used[name] = true; slices.Contains(s.files[name], digest) {
+	claimed := s.files[name]
+	if s.used[name] = true; slices.Contains(claimed, digest) && !slices.Contains(claimed, unfinished) {
 		return nil
 	}
-	s.files[name] = append(s.files[name], digest)
+	s.files[name] = append(slices.DeleteFunc(claimed, func(old string) bool { return old == unfinished || old == digest }), digest)
 	return s.put(filesEntry, s.files)
+}
+
+// made reports whether an output is as the study left it, whole or in part.
+func (s *store) made(name string) bool {
+	now, err := study.Digest(context.Background(), filepath.Join(s.folder, name))
+	return slices.Contains(s.files[name], unfinished) || err == nil && slices.Contains(s.files[name], now)
+}
+
+func (s *store) foreign(name string) error {
+	return fmt.Errorf("%s is not as this study left it, and is not replaced; move or remove it", filepath.Join(s.folder, name))
 }
 
 // digest returns that of a cube in the folder, or "" if there is none.
@@ -105,7 +120,7 @@ func (s *store) isOurs(name string) bool { return slices.Contains(s.files[name],
 // mayReplace refuses the name of a cube that someone else has made or changed.
 func (s *store) mayReplace(name string) error {
 	if s.digest(name) != "" && !s.isOurs(name) {
-		return fmt.Errorf("%s is not as this study left it, and is not replaced; move or remove it", filepath.Join(s.folder, name))
+		return s.foreign(name)
 	}
 	return nil
 }
@@ -189,7 +204,7 @@ func isWithin(folder, path string) bool {
 	if _, err := os.Lstat(parent); errors.Is(err, fs.ErrNotExist) {
 		return isWithin(folder, parent)
 	}
-	return strings.HasPrefix(absolute(parent)+string(filepath.Separator), absolute(folder)+string(filepath.Separator))
+	return strings.HasPrefix(paths.Resolved(parent)+string(filepath.Separator), paths.Resolved(folder)+string(filepath.Separator))
 }
 
 func copyFile(source, target string) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"srmlab/cube"
@@ -59,7 +60,7 @@ func (p *pass) openWork() error {
 	if err != nil {
 		return err
 	}
-	s, _, err := action.Caller{}.Open(p.ctx, []string{path}, action.Write)
+	s, _, err := action.Caller{InScript: true}.Open(p.ctx, []string{path}, action.Write)
 	if err == nil {
 		p.work = &work{Session: s, state: p.state}
 	}
@@ -94,7 +95,7 @@ func (p *pass) change(do func() error) error {
 	return err
 }
 
-// keepCube gives the present state a read-only file in the study's folder.
+// keepCube gives the present state a read-only file in the results folder.
 func (p *pass) keepCube(name string) (study.File, error) {
 	if p.work == nil || !p.work.changed {
 		if kept := p.kept.cubeOf(p.state, name); kept != "" {
@@ -110,7 +111,7 @@ func (p *pass) keepCube(name string) (study.File, error) {
 		return study.File{}, err
 	}
 	// A full disk can leave changes in the log, and the file alone would lack them.
-	if _, err := os.Stat(path + ".wal"); err == nil {
+	if _, err := os.Stat(cube.LogOf(path)); err == nil {
 		return study.File{}, errors.New("the cube of step " + p.step.Name + " could not be written whole; is the disk full?")
 	}
 	return p.kept.keep(path, name, p.state)
@@ -126,7 +127,7 @@ func (p *pass) earlierCubes() []*cube.Cube {
 	}
 	p.work.asked = true
 	last, _ := p.before.Step("")
-	for _, name := range distinct(cmp.Or(last.Cube.Path, p.step.file()), p.step.file()) {
+	for _, name := range slices.Compact([]string{cmp.Or(last.Cube.Path, p.step.file()), p.step.file()}) {
 		if !p.kept.isOurs(name) {
 			continue
 		}
@@ -145,11 +146,4 @@ func (p *pass) earlierCubes() []*cube.Cube {
 		}
 	}
 	return p.work.earlier
-}
-
-func distinct(a, b string) []string {
-	if a == b {
-		return []string{a}
-	}
-	return []string{a, b}
 }

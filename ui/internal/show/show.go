@@ -3,13 +3,13 @@ package show
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 )
 
@@ -95,7 +95,7 @@ func Count(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
-var modifiedEmoji = regexp.MustCompile(`[^\x00-\x1f][\x{fe0f}\x{1f3fb}-\x{1f3ff}]\x{20e3}?`)
+var modifiedEmoji = lazy.Regexp(`[^\x00-\x1f][\x{fe0f}\x{1f3fb}-\x{1f3ff}]\x{20e3}?`)
 
 // WithoutEmojiModifiers draws an emoji that has a skin tone or a presentation
 // selector as its plain form, in the same width. Versions of tmux disagree on
@@ -104,7 +104,7 @@ func WithoutEmojiModifiers(text string) string {
 	if !strings.Contains(text, "\ufe0f") && !strings.Contains(text, "\xf0\x9f\x8f") {
 		return text
 	}
-	return modifiedEmoji.ReplaceAllStringFunc(text, func(emoji string) string {
+	return modifiedEmoji().ReplaceAllStringFunc(text, func(emoji string) string {
 		base, _ := utf8.DecodeRuneInString(emoji)
 		return Ruler{ansi.GraphemeWidth}.Left(string(base), ansi.StringWidth(emoji))
 	})

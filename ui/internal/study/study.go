@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"srmlab/ui/internal/paths"
 )
 
 // The endings of a script and of its folder.
@@ -32,6 +34,8 @@ type Study struct {
 	// Folder is where it is kept.
 	Folder  string `json:"-"`
 	Version int    `json:"version"`
+	// Source is the script's path from beside Folder, unless that is Folder's own name with the script's ending.
+	Source string `json:"source,omitempty"`
 	// Program is the version of srmlab that ran it.
 	Program string `json:"program"`
 	// Complete is unset if the run stopped before the script's end.
@@ -80,8 +84,21 @@ type Step struct {
 }
 
 // New returns a study that has done nothing yet.
-func New(folder, program string) Study {
-	return Study{Folder: folder, Version: version, Program: program, Parameters: map[string]string{}, Set: map[string]string{}, Inputs: []File{}, Outputs: []File{}, Steps: []Step{}}
+func New(script, folder, program string) Study {
+	s := Study{Folder: folder, Version: version, Program: program, Parameters: map[string]string{}, Set: map[string]string{}, Inputs: []File{}, Outputs: []File{}, Steps: []Step{}}
+	if filepath.Clean(script) != s.Script() {
+		home, _ := filepath.Rel(paths.Resolved(filepath.Dir(folder)), paths.Resolved(filepath.Dir(script))) // both are absolute
+		s.Source = filepath.ToSlash(filepath.Join(home, filepath.Base(script)))
+	}
+	return s
+}
+
+// Script returns the path of the script whose results these are.
+func (s Study) Script() string {
+	if s.Source == "" {
+		return strings.TrimSuffix(s.Folder, FolderExtension) + ScriptExtension
+	}
+	return paths.From(filepath.Dir(s.Folder), filepath.FromSlash(s.Source))
 }
 
 // Save writes the study's list.
@@ -126,7 +143,7 @@ func Read(path string) (s Study, err error) {
 	list := filepath.Join(s.Folder, ListName)
 	text, err := os.ReadFile(list)
 	if errors.Is(err, fs.ErrNotExist) {
-		return s, fmt.Errorf("%s %w; srmlab study %s does that", path, ErrNotRun, strings.TrimSuffix(s.Folder, FolderExtension)+ScriptExtension)
+		return s, fmt.Errorf("%s %w; srmlab study %s does that", path, ErrNotRun, s.Script())
 	}
 	if err != nil {
 		return s, err
@@ -136,6 +153,9 @@ func Read(path string) (s Study, err error) {
 	}
 	if s.Version > version {
 		return Study{Folder: s.Folder}, fmt.Errorf("%s was written by a newer srmlab (%s)", list, s.Program)
+	}
+	if s.Source != "" && !strings.EqualFold(filepath.Ext(s.Source), ScriptExtension) {
+		return Study{Folder: s.Folder}, fmt.Errorf("%s names %s, which is no script", list, s.Source)
 	}
 	files := slices.Clone(s.Outputs)
 	for _, step := range s.Steps {

@@ -1,18 +1,18 @@
 package tui
 
 import (
-	"regexp"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/show"
 )
 
 // keyMark is a default key in braces, as in "{r} runs what is missing."
-var keyMark = regexp.MustCompile(`\{[^{} ]+\}`)
+var keyMark = lazy.Regexp(`\{[^{} ]+\}`)
 
 // withKeys spells each key mark of a text as the user has that key. The text must hold none of the user's.
 func (a *app) withKeys(text string) string {
-	return keyMark.ReplaceAllStringFunc(text, func(mark string) string { return a.pen.Key.On(a.keyFor(mark[1 : len(mark)-1])) })
+	return keyMark().ReplaceAllStringFunc(text, func(mark string) string { return a.pen.Key.On(a.keyFor(mark[1 : len(mark)-1])) })
 }
 
 // advise fills an empty screen or pane with what to do next, which should have a key mark.

@@ -85,3 +85,10 @@ func undoable(done any, changed int) string {
 	}
 	return fmt.Sprint(done, "; u takes it back")
 }
+
+func (a *app) removal(req action.RemoveRequest) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := a.session.Remove(ctx, req)
+		return err
+	}
+}

@@ -3,7 +3,6 @@ package tui
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/draw"
 	"srmlab/ui/internal/show"
 )
@@ -112,12 +112,12 @@ func (c *console) bindings() []binding {
 	}
 }
 
-var lastWord = regexp.MustCompile(`"?\w*$`)
+var lastWord = lazy.Regexp(`"?\w*$`)
 
 // complete extends the word before the cursor as far as the names that start with it agree.
 func (c *console) complete() {
 	line := []rune(strings.Split(c.area.Value(), "\n")[c.area.Line()])
-	word := lastWord.FindString(string(line[:min(len(line), c.area.Column())]))
+	word := lastWord().FindString(string(line[:min(len(line), c.area.Column())]))
 	start := strings.ToLower(strings.TrimPrefix(word, `"`))
 	if start == "" {
 		c.area.InsertString("  ")

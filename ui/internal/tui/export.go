@@ -116,7 +116,8 @@ func (a *app) exportThen(e exporter, then func()) {
 				}
 			})
 		}
-		if _, err := os.Lstat(path); err == nil {
+		// No folder or archive is ever replaced, which the writer says.
+		if info, err := os.Lstat(path); err == nil && !info.IsDir() && filepath.Ext(e.extension) != ".zip" {
 			a.offer(path+" exists", binding{"r", "", "replace it", write})
 		} else {
 			write()

@@ -68,17 +68,20 @@ func (a *app) startWatching() {
 	a.listen(replies)
 }
 
+// listen applies replies until there are no more.
 func (a *app) listen(replies <-chan reply) {
 	a.background(func(ctx context.Context) reply {
 		select {
-		case r := <-replies:
-			return func() {
-				r()
-				a.listen(replies)
+		case apply, open := <-replies:
+			if open {
+				return func() {
+					apply()
+					a.listen(replies)
+				}
 			}
 		case <-ctx.Done():
-			return func() {}
 		}
+		return func() {}
 	})
 }
 

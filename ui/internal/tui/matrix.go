@@ -3,11 +3,11 @@ package tui
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
@@ -79,7 +79,7 @@ func newMatrix(a *app, name string) *matrixScreen {
 	}
 }
 
-var clusterTitle = regexp.MustCompile(`^C\d+( |$)`)
+var clusterTitle = lazy.Regexp(`^C\d+( |$)`)
 
 // basis tells one way of clustering a matrix from another.
 func basis(m *query.Matrix) string { return fmt.Sprint(m.Rule, m.AllTests-len(m.Tests)) }
@@ -88,7 +88,7 @@ func (s *matrixScreen) crumb() string {
 	switch {
 	case s.level == wholeMatrix && isNarrowed(s.m):
 		return fmt.Sprintf("%s on %d/%d tests", s.title, len(s.m.Tests), s.m.AllTests)
-	case s.level != wholeMatrix && s.titled != basis(s.m) && clusterTitle.MatchString(s.title):
+	case s.level != wholeMatrix && s.titled != basis(s.m) && clusterTitle().MatchString(s.title):
 		return "former " + s.title
 	}
 	return s.title

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"strings"
 
@@ -40,7 +39,7 @@ func (s *matrixScreen) remove() {
 	req := action.RemoveRequest{Scope: s.scope(s.m)}
 	remove := func(req action.RemoveRequest) func() {
 		return func() {
-			s.change(func(ctx context.Context) error { return s.session.Remove(ctx, req) }, s.removed(""))
+			s.change(s.removal(req), s.removed(""))
 		}
 	}
 	var choices []binding

@@ -100,5 +100,5 @@ func (s *mutantList) addTest(x query.Mutant) {
 
 func (s *mutantList) remove(x query.Mutant) {
 	req := action.RemoveRequest{Scope: s.scopeOf(x), Systems: []string{x.In.Systems[x.System].Name}}
-	s.change(func(ctx context.Context) error { return s.session.Remove(ctx, req) }, s.removed(x.In.Systems[x.System].Label))
+	s.change(s.removal(req), s.removed(x.In.Systems[x.System].Label))
 }

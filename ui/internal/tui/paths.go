@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/paths"
 )
 
 // askPath asks for a file. An empty answer takes the suggested one, and tab completes a name.
@@ -18,7 +19,7 @@ func (a *app) askPath(label, about, suggested string, submit func(path string)) 
 	p.submit = func(text string) {
 		switch {
 		case text != "":
-			submit(a.session.Caller.Path(expandHome(text)))
+			submit(a.session.Caller.Path(paths.ExpandHome(text)))
 		case suggested != "":
 			submit(a.session.Caller.Path(suggested))
 		default:
@@ -42,19 +43,10 @@ func (a *app) askPath(label, about, suggested string, submit func(path string)) 
 	a.ask(p, "")
 }
 
-func expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
-}
-
 // complete extends a path as far as the names in its folder agree.
 func complete(caller action.Caller, path string) (completed string, names []string) {
 	folder, start := filepath.Split(path)
-	entries, _ := os.ReadDir(caller.Path(filepath.Clean(expandHome(folder)))) // a folder that cannot be read completes nothing
+	entries, _ := os.ReadDir(caller.Path(filepath.Clean(paths.ExpandHome(folder)))) // a folder that cannot be read completes nothing
 	common := ""
 	for _, entry := range entries {
 		name := entry.Name()

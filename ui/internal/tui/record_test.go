@@ -19,6 +19,12 @@ func TestTheRecordingIsShownAndWrittenWithItsExports(t *testing.T) {
 	if text, _ := os.ReadFile("samples.star"); !strings.Contains(string(text), `matrix(abstraction="gcd", `) || !strings.Contains(string(text), `output="gcd.md")`) {
 		t.Errorf("the script is:\n%s", text)
 	}
+	check(t, os.Mkdir("other", 0o777))
+	u.press("e", "ctrl+u", "78", "enter", "ctrl+e", "v", "ctrl+u", "other/gcd.md", "enter").sees("to other/gcd.md")
+	u.press("ctrl+e", "s", "ctrl+u", "both.star", "enter")
+	if text, _ := os.ReadFile("both.star"); !strings.Contains(string(text), `output="gcd.md")`) || !strings.Contains(string(text), `output="2/gcd.md")`) {
+		t.Errorf("with two exports of one name, the script is:\n%s", text)
+	}
 }
 
 func TestUndoingASearchTakesItsNewAbstractionAway(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"srmlab/cube/sheet"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/paths"
 )
 
 // The fields of the search form that the action does not name.
@@ -149,7 +150,9 @@ func (f *searchForm) keeps() bool {
 
 func (f *searchForm) request() action.SearchRequest {
 	req := action.SearchRequest{SearchSettings: f.settings, Scope: action.Scope{Equality: f.equality}, Relaxed: f.oracle}
-	path := func(name action.SearchField) string { return f.session.Caller.Path(expandHome(f.field(name).text())) }
+	path := func(name action.SearchField) string {
+		return f.session.Caller.Path(paths.ExpandHome(f.field(name).text()))
+	}
 	req.Corpus, req.Keywords, req.Filters = path(action.CorpusField), f.field(keywordsField).text(), f.field(action.FiltersField).text()
 	lql, like := f.field(action.InterfaceField), f.field(action.LikeField).text()
 	req.Draft = action.SearchDraft{Calls: f.field(action.TestsField).value(), Sheets: f.sheets}

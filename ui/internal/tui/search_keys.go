@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
@@ -154,13 +155,13 @@ func (a *app) showClass(abstraction string, system cube.System) {
 }
 
 // calledName is the first name that a mapping calls.
-var calledName = regexp.MustCompile(`= (?:[^ (]*\.)?([^ .(]+)\(`)
+var calledName = lazy.Regexp(`= (?:[^ (]*\.)?([^ .(]+)\(`)
 
 // declarationOf finds an adapter's class in a numbered listing or, in a module, the function that it calls.
 func declarationOf(system cube.System) func(lines []string) int {
 	class := system.Tags[cube.ClassTag]
 	patterns := []string{`(class|interface|enum|record|type) +` + regexp.QuoteMeta(class[strings.LastIndex(class, ".")+1:])}
-	if called := calledName.FindStringSubmatch(system.Tags[cube.MappingTag]); called != nil {
+	if called := calledName().FindStringSubmatch(system.Tags[cube.MappingTag]); called != nil {
 		patterns = append(patterns, `(def|function|func|const) +`+regexp.QuoteMeta(called[1]))
 	}
 	return func(lines []string) int {

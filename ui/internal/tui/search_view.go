@@ -2,11 +2,11 @@ package tui
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/draw"
@@ -179,9 +179,9 @@ func adapterNotes(p *draw.Pen, system cube.System, width int) []string {
 }
 
 // operationName is the part of a short mapping that a column's neighbours share.
-var operationName = regexp.MustCompile(`[\pL\pM\pN_$]+→`)
+var operationName = lazy.Regexp(`[\pL\pM\pN_$]+→`)
 
 // calledBy is an adapter's mapping, as short as a heading needs.
 func calledBy(system cube.System) string {
-	return operationName.ReplaceAllString(action.ShortMapping(system), "")
+	return operationName().ReplaceAllString(action.ShortMapping(system), "")
 }

@@ -19,8 +19,8 @@ import (
 type Studies struct {
 	// Folder is the results folder of the study that is open, if one is.
 	Folder string
-	// Run runs a script with the parameters of its last run. What it prints and tells goes to out.
-	Run func(ctx context.Context, script string, out io.Writer, progress func(string)) (summary string, err error)
+	// Run runs a results folder's script with the parameters of its last run. What it prints and tells goes to out.
+	Run func(ctx context.Context, folder string, out io.Writer, progress func(string)) (summary string, err error)
 	// Next names the cube to open once this workbench has ended.
 	Next func(cube string)
 }
@@ -78,10 +78,6 @@ func (a *app) showSteps(folder string) {
 	a.push(s)
 }
 
-func (s *stepList) script() string {
-	return strings.TrimSuffix(s.folder, study.FolderExtension) + study.ScriptExtension
-}
-
 // commandSource is what the screen's command is about, in place of the cube.
 func (s *stepList) commandSource() string { return s.folder }
 
@@ -91,8 +87,9 @@ func (s *stepList) openStep(row []any) {
 }
 
 func (s *stepList) read() {
-	path := s.script()
 	s.hold(func(context.Context) reply {
+		ran, _ := study.Read(s.folder) // without results, its script is the one beside it
+		path := ran.Script()
 		text, err := format.ReadText(path)
 		return func() {
 			if err != nil {
@@ -118,23 +115,6 @@ func (s *studying) view(width, height int) []string {
 	return lines[max(0, len(lines)-height):]
 }
 
-// follows applies what the script says, until it has ended.
-func (s *studying) follows(news <-chan reply) {
-	s.background(func(ctx context.Context) reply {
-		select {
-		case apply, open := <-news:
-			if open {
-				return func() {
-					apply()
-					s.follows(news)
-				}
-			}
-		case <-ctx.Done():
-		}
-		return func() {}
-	})
-}
-
 type writerFunc func(text string)
 
 func (w writerFunc) Write(text []byte) (int, error) {
@@ -145,9 +125,9 @@ func (w writerFunc) Write(text []byte) (int, error) {
 func (s *stepList) run() {
 	ctx, cancel := context.WithCancel(s.ctx)
 	running, news := &studying{waitScreen: waitScreen{app: s.app, title: "running", cancel: cancel}}, make(chan reply, 64)
-	script, run := s.script(), s.options.Studies.Run
+	folder, run := s.folder, s.options.Studies.Run
 	s.push(running)
-	running.follows(news)
+	s.listen(news)
 	s.background(func(whole context.Context) reply {
 		defer close(news)
 		defer cancel()
@@ -158,7 +138,7 @@ func (s *stepList) run() {
 			}
 		}
 		out := writerFunc(func(text string) { send(func() { running.printed, running.progress = running.printed+text, "" }) })
-		summary, err := run(ctx, script, out, func(text string) { send(func() { running.progress = text }) })
+		summary, err := run(ctx, folder, out, func(text string) { send(func() { running.progress = text }) })
 		stopped := ctx.Err() != nil
 		send(func() { s.ended(running, summary, stopped, err) })
 		return func() {}

@@ -1,4 +1,4 @@
-// Command record runs the sample studies and writes their observations to the
+// Command runsamples runs the sample studies and writes their observations to the
 // file that it is given.
 package main
 
