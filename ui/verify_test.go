@@ -159,3 +159,31 @@ func TestBundlingAndVerifyingInTheWorkbench(t *testing.T) {
 	screen.press(":").press("verify").sees("execute a bundle").press("Enter").sees("a bundle's folder").press("out", "Enter")
 	screen.sees("changed-file", "differs", "the bundle does not hold").press("i").sees("SHA256SUMS")
 }
+
+func TestACompileErrorDoesNotDependOnWhatIsCompiledWithIt(t *testing.T) {
+	t.Parallel()
+	needProgram(t, "javac")
+	l := newLab(t).frugal()
+	l.write("f/calls.txt", "f(1)\n")
+	for _, name := range []string{"A", "B", "C"} {
+		l.write("f/systems/"+name+".java", "class "+name+" { static int f(int n) { java.util.List<?> l = null; return l.get(0); } }")
+	}
+	l.run("import", "c.srh", "f")
+	l.execute("c.srh")
+	messages, _ := l.run("sql", "c.srh", "SELECT DISTINCT value FROM observations", "--format", "csv")
+	if strings.Count(messages, "capture") != 1 {
+		t.Errorf("the same mistake is told in these ways:\n%s", messages)
+	}
+}
+
+func TestAFindingShowsWhereLongAnswersPart(t *testing.T) {
+	t.Parallel()
+	l := newLab(t).frugal()
+	l.write("f/calls.txt", "f(1)\n", "f/systems/a.py", "def f(x): return 'a' * 200 + 'first'\n")
+	l.run("import", "c.srh", "f")
+	l.execute("c.srh")
+	l.run("bundle", "c.srh", "out")
+	l.replace("out/abstractions/f/sources/a.py", "first", "second")
+	printed, _ := l.command("verify", "out").Output()
+	l.wantText("the finding", string(printed), `afirst"`, `asecond"`)
+}

@@ -24,7 +24,7 @@ const (
 	MemoryLimit = 1 << 30
 	// Revision is part of every cell's identity. It rises whenever a change to a
 	// harness can change what is observed.
-	Revision = 4
+	Revision = 5
 )
 
 // Language is a driver: how to find a runtime and put it to work.

@@ -85,6 +85,9 @@ func (v Verification) Table(forPeople bool) Table {
 		if forPeople && f.File != "" && f.Recorded != "" {
 			f.Recorded, f.Now = "", "" // checksums would widen the answers' columns
 		}
+		if forPeople {
+			f.Recorded, f.Now = fromWhereTheyPart(f.Recorded, f.Now)
+		}
 		t.add(string(f.Kind), orAbsent(f.Abstraction), orAbsent(f.Test), orAbsent(f.Row), orAbsent(f.System), orAbsent(f.Repetition),
 			orAbsent(f.Recorded), orAbsent(f.Now), orAbsent(f.Environment), orAbsent(f.Oracle), orAbsent(f.File), orAbsent(f.Detail))
 	}
@@ -106,6 +109,19 @@ func (v Verification) Table(forPeople bool) Table {
 		}
 	}
 	return shown
+}
+
+// fromWhereTheyPart cuts a long common start, which would be all that a column shows.
+func fromWhereTheyPart(a, b string) (string, string) {
+	const shown, context = 40, 15
+	x, y, same := []rune(a), []rune(b), 0
+	for same < min(len(x), len(y)) && x[same] == y[same] {
+		same++
+	}
+	if same < shown || a == b {
+		return a, b
+	}
+	return "…" + string(x[same-context:]), "…" + string(y[same-context:])
 }
 
 func orAbsent[T comparable](v T) any {

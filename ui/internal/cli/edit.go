@@ -138,7 +138,11 @@ func (c removeCommand) Run(e *env) error {
 	return e.with(c.Cube, action.Write, func(s *action.Session) error {
 		sc := action.Scope{Abstraction: c.Abstraction, Derived: c.Derived, Environment: c.Environment}
 		removed, err := s.Remove(e, action.RemoveRequest{Scope: sc, Tests: c.Test, Systems: c.System})
-		return e.confirm(err, "removed %s; srmlab restore takes such names", strings.Join(removed, ", "))
+		hint := "; srmlab restore takes such names"
+		if e.script != nil {
+			hint = ""
+		}
+		return e.confirm(err, "removed %s%s", strings.Join(removed, ", "), hint)
 	})
 }
 

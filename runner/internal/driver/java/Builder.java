@@ -215,7 +215,9 @@ final class Builder extends ForwardingJavaFileManager<StandardJavaFileManager> {
             return;
         }
         String message = diagnostic.getMessage(Locale.ROOT).lines().map(line -> line.strip().replaceAll(" +", " "))
-                .filter(line -> !line.startsWith("location:")).collect(Collectors.joining("; "));
+                .filter(line -> !line.startsWith("location:")).collect(Collectors.joining("; "))
+                // javac numbers captured wildcards across all that it compiles together.
+                .replaceAll("capture#\\d+", "capture");
         // Two files of a library that declare one class may each be fine alone.
         if (diagnostic.getSource() instanceof Shelf.Item item && !diagnostic.getCode().equals("compiler.err.duplicate.class")) {
             spoilt |= shelf.sources.broken.putIfAbsent(item.getName(), "line " + diagnostic.getLineNumber() + ": " + message) == null;
