@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"srmlab/cube"
 	"srmlab/runner/internal/driver"
@@ -20,6 +21,7 @@ type Ledger struct {
 	mutex            sync.Mutex
 	executed, reused int
 	runtimes         []RuntimeChoice
+	lacking          atomic.Bool
 }
 
 // RuntimeChoice is the runtime that a run looked for. Version is empty if there was none.
@@ -55,6 +57,9 @@ func (l *Ledger) Totals() (executed, reused int, runtimes []RuntimeChoice) {
 	defer l.mutex.Unlock()
 	return l.executed, l.reused, slices.Clone(l.runtimes)
 }
+
+// Lacking reports whether a run left systems out for want of a library.
+func (l *Ledger) Lacking() bool { return l.lacking.Load() }
 
 func (l *Ledger) enter(s Summary) {
 	l.mutex.Lock()

@@ -76,7 +76,7 @@ func TestDiffChecksAReplication(t *testing.T) {
 		"abstraction: g present absent", "cells run: f b 1 only here 0 only here", "output: f a u 0.5 0.5000000001", "output: f b t 1 2",
 		"system: f gone present absent", "system: f new absent present", "test: f old … absent", "verdict: f b pass fail")
 	stdout, stderr, status := l.try("diff", "first.csv", "second.csv", "--equality", "tolerance=1e-6", "--summary", "--format", "csv", "--exit-code")
-	if !strings.Contains(stdout, "\nf,3,1,1,4,\ng,0,0,0,1,a\n") || !strings.Contains(stderr, "3 cells compared, 1 differing, 1 verdict changed") || status != 3 {
+	if !strings.Contains(stdout, "\nf,3,1,1,4,\ng,0,0,0,1,a\n") || !strings.Contains(stderr, "3 answers compared, 1 differing, 1 verdict changed") || status != 3 {
 		t.Errorf("exit %d with the summary:\n%s%s", status, stdout, stderr)
 	}
 	l.run("diff", "first.csv", "first.csv", "--exit-code")

@@ -122,7 +122,7 @@ func TestModelsStayApartWhateverTheirFiles(t *testing.T) {
 
 func TestEvalSaysWhenItHasNothingToJudge(t *testing.T) {
 	l := increments(t)
-	l.fails([]string{"eval", "p.jsonl", "--python", l.path("absent")}, "nothing could be evaluated")
+	l.fails([]string{"eval", "p.jsonl", "--python", "/bin/false"}, "nothing could be evaluated")
 	if _, stderr := l.run("eval", "p.jsonl"); !strings.Contains(stderr, "no sample; 3 of 3 references pass") {
 		t.Errorf("problems alone give %q", stderr)
 	}

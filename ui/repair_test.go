@@ -36,7 +36,7 @@ func TestRepairFindsTheNaturalFixInEachLanguage(t *testing.T) {
 	var systems []string
 	for _, r := range rows {
 		systems = append(systems, r.System)
-		switch note, hopeless := map[string]string{"torn.py": "does not compile", "wrong.py": "none of"}[r.System]; {
+		switch note, hopeless := map[string]string{"torn.py": "does not compile", "wrong.py": "no mutation applies"}[r.System]; {
 		case hopeless && (r.Repaired || !strings.Contains(r.Note, note)):
 			t.Errorf("%+v, want no patch and a note with %q", r, note)
 		case !hopeless && (!r.Repaired || r.Patch != "age > 18 → age >= 18" || r.Line != 2 || r.Patches < 2 || !strings.Contains(r.Diff, "age >= 18")):

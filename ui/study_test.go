@@ -230,6 +230,9 @@ func TestAStudyReplacesNoFolderWithTheUsersWork(t *testing.T) {
 	l.wantText("None", printed, "null")
 	l.replace("gcd/calls.txt", "12, 18", "18, 12")
 	l.run("study", "s.star")
+	l.write("s.study/tests/.git/HEAD", "mine")
+	l.replace("gcd/calls.txt", "18, 12", "18, 6")
+	l.fails([]string{"study", "s.star"}, "is not as this study left it")
 	l.write("s.study/tests/mine.py", "mine")
 	l.fails([]string{"study", "s.star"}, "is not as this study left it")
 	if l.bytesOf("s.study/tests/mine.py") != "mine" || l.bytesOf("moved/mine.py") != "mine" {
@@ -318,6 +321,9 @@ func TestErrorsNameTheScriptsLine(t *testing.T) {
 		"sample(endpoint='x')":                     "cannot give endpoint",
 		"oracle.vote('v', author='x')":             "cannot give author; its cells are signed",
 		"index('c', 'gcd')\nindex('c', 'outside')": "s.star:2: index: c is made already",
+		"import_(glob('nothing/*'))":               "the list for path is empty",
+		"sql('FROM read_csv([])')":                 "names each file in a string of its own",
+		"add(system='a.py', input='\u00e9'[:1])":   "not UTF-8",
 		"accept('p', write=True)":                  "cannot give write",
 		"run('other.srh')":                         "changes the script's own cube",
 		"write('../outside/keep.txt', '')":         "a script writes only into its results folder",

@@ -187,3 +187,17 @@ func TestAFindingShowsWhereLongAnswersPart(t *testing.T) {
 	printed, _ := l.command("verify", "out").Output()
 	l.wantText("the finding", string(printed), `afirst"`, `asecond"`)
 }
+
+func TestTextThatResemblesAnAddressMustComeAgain(t *testing.T) {
+	t.Parallel()
+	l := newLab(t).frugal()
+	l.write("f/calls.txt", "f(1)\n", "f/systems/a.py", "def f(x): return 'bob@12345.org'\n", "f/systems/b.py", "def f(x): return '0xc012345'\n")
+	l.run("import", "c.srh", "f")
+	l.execute("c.srh")
+	l.run("bundle", "c.srh", "out")
+	l.replace("out/abstractions/f/sources/a.py", "12345", "99999")
+	l.replace("out/abstractions/f/sources/b.py", "12345", "99999")
+	if printed, _ := l.command("verify", "out").Output(); !strings.Contains(string(printed), "differs") || strings.Contains(string(printed), "varies") {
+		t.Errorf("the findings are:\n%s", printed)
+	}
+}

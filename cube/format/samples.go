@@ -77,6 +77,9 @@ func (im *importer) samples(tasks map[taskKey]*task) (studies []*cube.Study, err
 		study.Systems = im.systems(b, t, s, tallies[at])
 		studies = append(studies, study)
 	}
+	if b := cmp.Or(unknown...); b != nil && len(unknown) == len(batches) {
+		return nil, b.file.fault(fmt.Errorf("line %d: there is no problem %s, nor one for any other sample; name the benchmark that they answer with --problems FILE", b.lines[0], b.id))
+	}
 	im.warnOfUnknown(unknown)
 	for _, t := range tallies {
 		switch {

@@ -29,8 +29,11 @@ func isStudy(entries []file) bool {
 	})
 }
 
+const notAPart = "%s is left out: a study folder has interface.lql, calls.txt, sheets/ and systems/, and may have precondition.py"
+
 func (im *importer) study(dir file, entries []file) error {
 	var p parts
+	var passed []file
 	for _, f := range entries {
 		var err error
 		switch f.role() {
@@ -66,11 +69,19 @@ func (im *importer) study(dir file, entries []file) error {
 			})
 		default:
 			if !f.dir && (slices.Contains(dataExtensions, f.extension()) || languages[f.extension()] != "") {
-				im.warn("%s is left out: a study folder has interface.lql, calls.txt, sheets/ and systems/, and may have precondition.py", f.shown)
+				im.warn(notAPart, f.shown)
+			} else if f.dir && f.extension() == "" || f.extension() == ".txt" {
+				passed = append(passed, f)
 			}
 		}
 		if err != nil {
 			return err
+		}
+	}
+	// Other folders and notes are the user's business, unless one may be a missing part under the wrong name.
+	for _, f := range passed {
+		if p.sheets == nil && p.calls == nil || f.dir && p.systems == nil {
+			im.warn(notAPart, f.shown)
 		}
 	}
 	for i := range p.systems {

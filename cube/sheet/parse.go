@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"srmlab/cube/lazy"
 	"srmlab/cube/value"
 )
 
@@ -156,7 +157,7 @@ func (p *tableParser) operation(row *Row, texts []string) (op Operation, err err
 	case !declared && !p.declares("$"):
 		p.warn(1, ": the interface has no operation %s", row.Operation)
 	case declared && len(op.Parameters) != count:
-		p.warn(1, ": %s is called with %d arguments, but the interface has %s", op.Name, count, op)
+		p.warn(1, ": %s is called with the wrong number of arguments, %d; the interface has %s", op.Name, count, op)
 	}
 	if declared {
 		row.Operation = op.Name
@@ -227,6 +228,8 @@ func (p *tableParser) reference(at int, text string, t Type) (cell Cell, err err
 
 func (c Cell) holdsValue() bool { return c.Kind != "" && c.Kind != Subject && c.Kind != Helper }
 
+var keywordPattern = lazy.Regexp(`^[A-Za-z_]\w* ?= ?[^=]`)
+
 func (p *tableParser) input(column int, text string, t Type) (Cell, error) {
 	if text == "" {
 		return Cell{}, p.fault(column, ` is empty, but a later argument is not; write null or "" if that is meant`)
@@ -246,6 +249,9 @@ func (p *tableParser) input(column int, text string, t Type) (Cell, error) {
 	cell, err := t.argument(text)
 	switch {
 	case err == nil:
+		if t.isOpen() && cell.Kind == Literal && keywordPattern().MatchString(text) {
+			p.warn(column, ": %s is read as text, since arguments have no names; give the value alone, or put quotes around text", excerpt(text))
+		}
 		return cell, nil
 	case p.Recorded:
 		return Cell{Kind: Java, Text: text}, nil

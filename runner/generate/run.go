@@ -26,7 +26,7 @@ func Run(ctx context.Context, options Options, count int, load func(int) (*Probl
 	lanes := min(jobs, count)
 	var next atomic.Int64
 	var mutex sync.Mutex
-	start, progress := time.Now(), runner.Summary{Stage: "generating", Unit: "abstractions", Planned: count}
+	start, progress := time.Now(), runner.Summary{Stage: "generating", Unit: "abstraction", Planned: count}
 	tell := func(done int) {
 		mutex.Lock()
 		defer mutex.Unlock()

@@ -52,7 +52,7 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 	defer done()
 	total, limits := Summary{}, map[cube.ID]time.Duration{}
 	originals := map[cube.ID]map[cube.ID][]cube.Result{}
-	progress := runner.Summary{Stage: "mutating", Unit: "abstractions", Planned: len(options.Abstractions)}
+	progress := runner.Summary{Stage: "mutating", Unit: "abstraction", Planned: len(options.Abstractions)}
 	start := time.Now()
 	// While one abstraction is read or stored, another compiles.
 	var mutex sync.Mutex

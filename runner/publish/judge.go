@@ -13,7 +13,7 @@ import (
 )
 
 // address matches where Python, Java and Go print an object's place in memory.
-var address = lazy.Regexp(`( at 0x|0xc0|[\w$;]@)[0-9a-f]{4,16}\b`)
+var address = lazy.Regexp(`( at 0x|0xc0[0-9a-f]{2}|(?:\b[A-Z][\w$]*|;|[0-9a-f]{8})@)[0-9a-f]{5,16}\b`)
 
 // runtime is the recorded one, without the name of its environment.
 func (c *cell) runtime() string { return runner.RuntimeOf(c.setup, c.Environment) }

@@ -165,6 +165,7 @@ func nearValues(v value.Value) (all []value.Value) {
 			for _, other := range nearSequences(v.Items) {
 				all = append(all, value.Value{Kind: v.Kind, Items: other})
 			}
+			all = append(all, value.Value{Kind: v.Kind, Items: doubled(v.Items)})
 		}
 		for at := 0; at < len(v.Items); at += max(1, (len(v.Items)-1)/2) {
 			for _, item := range nearValues(v.Items[at]) {
@@ -173,6 +174,18 @@ func nearValues(v value.Value) (all []value.Value) {
 		}
 	}
 	return all[:min(len(all), otherInputs)]
+}
+
+// doubled follows some items with a neighbour of each, since formulas of a length often agree on short lists.
+func doubled(items []value.Value) []value.Value {
+	longer := slices.Clone(items)
+	for _, item := range items {
+		if item.Items == nil {
+			item = append(nearValues(item), item)[0]
+		}
+		longer = append(longer, item)
+	}
+	return longer
 }
 
 func nearSequences[T any](items []T) [][]T {

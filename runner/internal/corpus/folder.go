@@ -55,7 +55,7 @@ func create(folder string) error {
 
 func recognize(folder string) (m mark, err error) {
 	if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
-		return m, fmt.Errorf("%s: there is no such corpus; make one with: srmlab index %s PATH", folder, folder)
+		return m, fmt.Errorf("%s: there is no such corpus; srmlab index CORPUS PATH makes one, where PATH may also be jdk or python", folder)
 	}
 	text, err := os.ReadFile(filepath.Join(folder, markName))
 	switch {

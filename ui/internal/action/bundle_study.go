@@ -7,11 +7,10 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"srmlab/cube/bundle"
-	"srmlab/cube/format"
-	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
 
@@ -60,8 +59,11 @@ func (caller Caller) BundleStudy(ctx context.Context, req BundleStudyRequest) (b
 	if err != nil {
 		return b, err
 	}
-	changed, absent, err := changedFiles(ctx, ran, step)
+	changed, absent, err := ran.Changes(ctx, step)
 	if err == nil && changed != nil {
+		if at := slices.IndexFunc(ran.Steps, func(s study.Step) bool { return study.InOther().MatchString(s.After) }); at >= 0 {
+			again += ", after the same for " + study.InOther().FindStringSubmatch(ran.Steps[at].After)[1] + ","
+		}
 		err = fmt.Errorf("%s is not bundled, since these are not as when it ran: %s; %s brings it up to date", req.Study, some(changed), again)
 	}
 	if err != nil {
@@ -79,35 +81,6 @@ func (caller Caller) BundleStudy(ctx context.Context, req BundleStudyRequest) (b
 		b.Warnings = append(b.Warnings, "these are no longer there, so the bundle describes them as they were when the study ran: "+some(absent))
 	}
 	return b, errors.Join(err, s.Close())
-}
-
-// changedFiles lists the files of a study that are not as it left them. Its scripts and inputs may be absent, as when its folder was copied.
-func changedFiles(ctx context.Context, ran study.Study, step study.Step) (changed, absent []string, err error) {
-	home, _ := filepath.Split(ran.Script())
-	beside := func(name string) string { return paths.From(home, filepath.FromSlash(name)) }
-	note := func(name string, own, same bool, fault error) {
-		switch gone := errors.Is(fault, fs.ErrNotExist); {
-		case gone && !own:
-			absent = append(absent, name)
-		case fault != nil && !gone:
-			err = fault
-		case gone || !same:
-			changed = append(changed, name)
-		}
-	}
-	for _, script := range ran.Scripts {
-		text, fault := format.ReadText(beside(script.Path))
-		note(script.Path, false, text == script.Text, fault)
-	}
-	for _, f := range ran.Inputs {
-		digest, fault := study.Digest(ctx, beside(f.Path))
-		note(f.Path, false, digest == f.Digest, fault)
-	}
-	for _, f := range append([]study.File{step.Cube}, ran.Outputs...) {
-		digest, fault := study.Digest(ctx, ran.Path(f))
-		note(ran.Path(f), true, digest == f.Digest, fault)
-	}
-	return changed, absent, err
 }
 
 func withoutFolders(text string) string { return folders.ReplaceAllString(text, "$1…/") }

@@ -117,6 +117,9 @@ func (s *Session) Clones(ctx context.Context, req ClonesRequest) (Table, error) 
 		}
 	}
 	t.Caption = fmt.Sprintf("%s in %s of type-%d clones", show.Count(grouped, "system"), show.Count(groups, "group"), kind)
+	if grouped == groups {
+		t.Caption += ": no two are alike"
+	}
 	if grouped < systems {
 		t.Caption += fmt.Sprintf("; %d without source in none", systems-grouped)
 	}

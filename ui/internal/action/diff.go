@@ -75,7 +75,7 @@ func (all Differences) Caption() string {
 	if !all.ofRuns {
 		return fmt.Sprintf("%d of %s differ", all.Differing, show.Count(all.Compared, "call"))
 	}
-	text := fmt.Sprintf("%s compared, %d differing, %s changed", show.Count(all.Compared, "cell"), all.Differing, show.Count(all.Verdicts, "verdict"))
+	text := fmt.Sprintf("%s compared, %d differing, %s changed", show.Count(all.Compared, "answer"), all.Differing, show.Count(all.Verdicts, "verdict"))
 	if all.Mismatches > 0 {
 		text += ", " + show.Count(all.Mismatches, "other difference")
 	}

@@ -92,7 +92,7 @@ func (req ExportRequest) format() (format.Export, error) {
 		kind = strings.TrimPrefix(filepath.Ext(name), ".")
 	}
 	if kind != "csv" && (kind != "parquet" || gzipped) {
-		return format.Export{}, fmt.Errorf("%s: an export ends in .parquet, .csv, .csv.gz or .jsonl, or names parquet, csv or results with --as", req.Path)
+		return format.Export{}, fmt.Errorf("%s: an export ends in .parquet, .csv, .csv.gz or .jsonl, or names its format with --as: parquet, csv or results, or for the tests junit, pytest, node or go", req.Path)
 	}
 	return format.Export{CSV: kind == "csv", Gzip: gzipped, Oracle: req.oracle()}, nil
 }

@@ -46,8 +46,8 @@ func (r Generated) String() string {
 	if len(r.Grown) > 1 {
 		text += " in " + show.Count(len(r.Grown), "abstraction")
 	}
-	if t.Candidates == 0 && r.Warnings == nil && r.Request.Strategy != ByModel {
-		return text + ": no two sources pass, no branch is left and no mutant survives"
+	if r.hadNoAim() {
+		return text + ": there is nothing to aim at"
 	} else if len(t.Tests) == 0 && r.Request.Strategy == ByModel {
 		return text + ": the replies have no sound test that is new"
 	} else if len(t.Tests) == 0 {
@@ -56,9 +56,17 @@ func (r Generated) String() string {
 	return text + "; " + show.Count(len(t.Exposed), "system") + " newly exposed"
 }
 
+func (r Generated) hadNoAim() bool {
+	t := r.Total()
+	return t.Candidates+len(t.Tests) == 0 && r.Warnings == nil && r.Request.Strategy != ByModel
+}
+
 // Findings are the totals that no table has, a line each.
 func (r Generated) Findings() (lines []string) {
 	t, lines := r.Total(), r.Scores.findings()
+	if r.hadNoAim() {
+		lines = append(lines, "no two sources pass, no branch is left and no mutant survives; add a system to tell apart, or make mutants")
+	}
 	if t.Mutants > 0 {
 		lines = append(lines, fmt.Sprintf("mutation score: %s before, %s after (%s of %s)",
 			Percent(t.Detected.Before, t.Mutants), Percent(t.Detected.After, t.Mutants), t.Detected, show.Count(t.Mutants, "mutant")))

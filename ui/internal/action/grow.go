@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"srmlab/cube"
 	"srmlab/cube/format"
+	"srmlab/cube/lazy"
 	"srmlab/cube/sheet"
 	"srmlab/query"
 )
@@ -50,7 +52,7 @@ func (s *Session) AddTest(ctx context.Context, req AddTestRequest) (added Added,
 		}
 		digest := t.Sheet.Digest()
 		if at := slices.IndexFunc(m.Tests, func(old cube.Test) bool { return old.Name == t.Name || req.Name == "" && old.Digest == digest }); at >= 0 {
-			return nil, fmt.Errorf("%s already has a test %s", m.Name, m.Tests[at].Name)
+			return nil, fmt.Errorf("%s already has a test %s; to change what it expects, edit the oracle", m.Name, m.Tests[at].Name)
 		}
 		study := &cube.Study{Abstraction: cube.Abstraction{Name: m.Name}, Tests: []cube.Test{t}}
 		changes, err := tx.Merge([]*cube.Study{study})
@@ -136,6 +138,8 @@ type AddSystemRequest struct {
 	Replace bool
 }
 
+var fileEnding = lazy.Regexp(`\.[A-Za-z]{1,4}$`)
+
 // AddSystem adds a column to a matrix. A name that is taken gets a number.
 func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Added, err error) {
 	if err := s.May("AddSystem"); err != nil {
@@ -155,10 +159,16 @@ func (s *Session) AddSystem(ctx context.Context, req AddSystemRequest) (added Ad
 	if strings.TrimSpace(req.Source) == "" || len(req.Source) > format.MaxSource {
 		return added, fmt.Errorf("the source must have some text, and at most %d MiB", format.MaxSource>>20)
 	}
+	if !utf8.ValidString(req.Source) {
+		return added, errors.New("the source is not UTF-8 text; save it as that")
+	}
 	if req.Replace {
 		return s.replaceSource(ctx, req)
 	}
 	if req.Name = cmp.Or(strings.TrimSpace(req.Name), "typed"); format.LanguageOf(req.Name) == "" {
+		if fileEnding().MatchString(req.Name) {
+			return added, fmt.Errorf("%s: a system's name ends in .py, .java, .js or .go", req.Name)
+		}
 		req.Name += ".py"
 	}
 	err = s.apply(ctx, "new system", func(tx *cube.Tx) (change, error) {

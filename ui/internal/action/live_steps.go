@@ -252,7 +252,7 @@ func (l *live) search(ctx context.Context, st *liveStudy) error {
 			return nil, err
 		}
 		l.tell(st, News{Kind: Suspected, Findings: amend(Repair{})})
-		r.run, r.progress, r.start = run, runner.Summary{Stage: "repairing", Unit: "systems", Planned: len(ids)}, time.Now()
+		r.run, r.progress, r.start = run, runner.Summary{Stage: "repairing", Unit: "system", Planned: len(ids)}, time.Now()
 		if err = r.abstraction(ctx, st.matrix); err == nil && l.req.Store {
 			err = r.store(ctx, true)
 		}

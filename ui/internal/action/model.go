@@ -153,7 +153,7 @@ func (s *Session) newInterview(req ModelRequest, purpose cube.Purpose, repeats i
 // start plans the requests, once the job's turn has come.
 func (in *interview) start(run RunRequest, abstractions int) error {
 	in.batch, in.tell = time.Now().UTC().Truncate(time.Microsecond), run.Progress
-	in.progress = runner.Summary{Stage: "asking the model", Unit: "requests", Planned: abstractions * in.repeats}
+	in.progress = runner.Summary{Stage: "asking the model", Unit: "request", Planned: abstractions * in.repeats}
 	in.client.Tell = func(text string) { in.tell(runner.Summary{Stage: text}) }
 	if in.s.IsGuest() && in.progress.Planned > guestRequests {
 		return fmt.Errorf("%w: a guest may send the model %d requests at a time, and these are %d; name fewer abstractions with -a", ErrDenied, guestRequests, in.progress.Planned)

@@ -2,8 +2,10 @@ package action
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"srmlab/cube"
 	"srmlab/query"
 )
 
@@ -60,4 +62,12 @@ func (s *Session) Oracles(ctx context.Context, sc Scope) (Table, error) {
 		t.add(oracle.Name, cells, tally[query.Pass], tally[query.Fail], tally[query.Incomplete], tally[query.Unjudged])
 	}
 	return t, nil
+}
+
+// HasOracle reports whether the cube can be read, and has an oracle of that name.
+func (s *Session) HasOracle(ctx context.Context, name string) (has bool) {
+	return s.cube.View(ctx, func(tx *cube.Tx) error {
+		has = slices.Contains(tx.Oracles(), name)
+		return nil
+	}) == nil && has
 }

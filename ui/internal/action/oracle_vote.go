@@ -109,7 +109,7 @@ type VoteReport struct {
 
 // String sums the vote up.
 func (r VoteReport) String() string {
-	parts := []string{show.Count(r.Changed, "cell") + " changed", show.Count(r.Decided, "row") + " decided"}
+	parts := []string{show.Count(r.Changed, "expectation") + " changed", show.Count(r.Decided, "row") + " decided"}
 	if r.Decided > 0 {
 		parts[1] += fmt.Sprintf(" (support: least %s, mean %s)", supportShare(1-r.doubt), supportShare(r.support/float64(r.Decided)))
 	}

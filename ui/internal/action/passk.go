@@ -125,7 +125,7 @@ func (req PassKRequest) row(e query.Estimate, figures ...any) []any {
 	if req.By == "" {
 		return append([]any{e.K}, figures...)
 	}
-	return append([]any{e.Group, e.K}, figures...)
+	return append([]any{cmp.Or(e.Group, query.None), e.K}, figures...)
 }
 
 const anyK = "pass@k"

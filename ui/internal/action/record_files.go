@@ -123,6 +123,9 @@ func (s *store) importCall(command string, paths []string, o format.Options) cal
 	if slices.ContainsFunc(files, func(f inputFile) bool { return f.Stamp == "" }) {
 		c.Caveat = "this read a pipe, which cannot be read again; name a file in its place"
 	}
+	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, study.FolderExtension+"/.") }) {
+		c.Caveat = "this was a define in a study, whose files last only while that is unchanged; build on the study with step(..., after=)"
+	}
 	return c
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -170,11 +169,15 @@ func withPrograms(calls []call, run RunRequest) []call {
 	var flags []string
 	for _, language := range slices.Sorted(maps.Keys(run.Commands)) {
 		if program := run.Commands[language]; program != "" {
-			flags = append(flags, runner.ProgramFlag(language)+" "+filepath.Base(program))
+			flag := runner.ProgramFlag(language) + " "
+			if run.Environment != "" {
+				flag = "--runtime " + run.Environment + ":" + strings.Trim(flag, "- ") + "="
+			}
+			flags = append(flags, flag+withoutFolders(program))
 		}
 	}
 	if flags != nil && len(calls) > 0 {
-		calls[0].Caveat = "this ran with " + strings.Join(flags, " ") + ", which a script cannot say; give srmlab study the same"
+		calls[0].Caveat = "a script cannot name the runtime that this ran with; give it to srmlab study, as " + strings.Join(flags, " ")
 	}
 	return calls
 }

@@ -62,7 +62,7 @@ func (s *Session) Repair(ctx context.Context, req RepairRequest) (Repairs, error
 		if r.run, all.Warnings, err = s.prepare(ctx, run, req.Scope, req.Systems, r.choose); err != nil || len(r.run.Systems) == 0 {
 			return all, err
 		}
-		r.progress, r.start = runner.Summary{Stage: "repairing", Unit: "systems", Planned: len(r.run.Systems)}, time.Now()
+		r.progress, r.start = runner.Summary{Stage: "repairing", Unit: "system", Planned: len(r.run.Systems)}, time.Now()
 		r.run.Progress(r.progress)
 		for i := 0; i < len(r.run.Abstractions) && err == nil; i++ {
 			err = r.abstraction(ctx, r.matrices[r.run.Abstractions[i]])
@@ -205,6 +205,8 @@ func (r Repair) Note() string {
 		return "time ran out while the slow mutations were tried again"
 	case r.OutOfTime:
 		return fmt.Sprintf("time ran out after %d of %d mutations", r.Tried, r.Candidates)
+	case r.Candidates == 0:
+		return "no mutation applies where the failing tests go"
 	case len(r.Patches) == 0:
 		return fmt.Sprintf("none of %s passes", show.Count(r.Candidates, "mutation"))
 	}

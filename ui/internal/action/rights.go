@@ -42,7 +42,7 @@ var registry = map[Role][]string{
 		"Preconditions",
 		"Clones", "GroupClones", "Rank", "SystemsWithClones",
 		"ExportAdapters", "Matches",
-		"Script",
+		"HasOracle", "Script",
 	},
 	Editor: {
 		"Accept", "Expect", "NewOracle", "OracleByVote", "OracleFromSystem", "OracleFromTests", "Redo", "RemoveNote", "RemoveOracle",

@@ -135,7 +135,7 @@ func (sc Scope) selectTests(all []*query.Matrix) (keep func(cube.Test) bool, des
 		keep, description = func(t cube.Test) bool { return hasTag(t, sc.Tests) }, "tag "+sc.Tests
 	default:
 		matches := nameMatcher(sc.Tests)
-		if keep, description = func(t cube.Test) bool { return matches(t.Name) }, "like "+sc.Tests; sc.Tests == "plus" || !anywhere(keep) {
+		if keep, description = func(t cube.Test) bool { return matches(t.Name) }, "like "+sc.Tests; sc.Tests == "base" || sc.Tests == "plus" || !anywhere(keep) {
 			return nil, "", fmt.Errorf("no test has the tag %q or a name like it", sc.Tests)
 		}
 	}
@@ -201,6 +201,9 @@ func findSystems(m *query.Matrix, name string) ([]int, error) {
 	}
 	for _, s := range m.Systems {
 		labels = append(labels, s.Label)
+	}
+	if len(m.Clusters) > 0 {
+		labels = slices.Insert(labels, 0, strings.TrimSuffix(fmt.Sprint("C1 to C", len(m.Clusters)), " to C1"))
 	}
 	return nil, fmt.Errorf("in %s %w", m.Name, unknown("system or cluster", name, labels))
 }

@@ -132,6 +132,8 @@ type scriptWriter struct {
 	// steps counts those of each name. step is the kind of the current one, and by the guest who made the last call.
 	steps    map[string]int
 	step, by string
+	// own has the names that a replay takes for its own cubes and files.
+	own []string
 }
 
 func (w *scriptWriter) write(c call) {
@@ -140,7 +142,7 @@ func (w *scriptWriter) write(c call) {
 		if w.steps[kind]++; w.steps[kind] > 1 {
 			name = fmt.Sprint(kind, "-", w.steps[kind])
 		}
-		w.step = kind
+		w.step, w.own = kind, append(w.own, name+cube.Extension)
 		fmt.Fprintf(&w.text, "\nstep(%q)\n", name)
 	}
 	if c.By != w.by {
@@ -157,11 +159,17 @@ func (w *scriptWriter) write(c call) {
 	c.Flags = slices.Clone(c.Flags)
 	for _, f := range c.Files {
 		name := w.input(c, f)
+		if first, _, _ := strings.Cut(name, "/"); slices.Contains(w.own, first) {
+			name = "./" + name
+		}
 		for i := range c.Flags {
 			if c.Flags[i] == f.Path {
 				c.Flags[i] = name
 			}
 		}
+	}
+	if c.Output != "" {
+		w.own = append(w.own, c.Output)
 	}
 	if c.Command != "" {
 		w.Calls++

@@ -175,7 +175,7 @@ func (g *searching) one(ctx context.Context, m *query.Matrix, stage string) (err
 			if g.req.Watch != nil {
 				g.req.Watch(m.Name, now)
 			}
-			progress := runner.Summary{Stage: stage, Unit: "classes", Planned: now.Adaptable.Classes, Executed: now.Screened, Elapsed: now.Elapsed}
+			progress := runner.Summary{Stage: stage, Unit: "class", Planned: now.Adaptable.Classes, Executed: now.Screened, Elapsed: now.Elapsed}
 			if Confirming(now) {
 				progress.Stage = strings.Replace(stage, "searching for", "confirming", 1)
 			}

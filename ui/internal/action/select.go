@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -78,7 +77,7 @@ func (s *Session) Select(ctx context.Context, req SelectRequest) (done Selected,
 		}
 		switch done.Removed = len(removed); {
 		case done.Kept == 0:
-			return nil, errors.New("that would keep no system, so nothing is removed; verdicts and clusters need a run first")
+			return nil, fmt.Errorf("that would keep no system, so nothing is removed%s", req.whyNone(all))
 		case done.Removed == 0:
 			return nil, nil
 		}
@@ -99,6 +98,18 @@ func (req SelectRequest) check(all []*query.Matrix) error {
 		}
 	}
 	return nil
+}
+
+func (req SelectRequest) whyNone(all []*query.Matrix) string {
+	if !slices.ContainsFunc(all, func(m *query.Matrix) bool { return len(m.Clusters) > 0 }) {
+		return "; verdicts and clusters need a run first"
+	}
+	for _, d := range slices.Sorted(maps.Keys(req.Where)) {
+		if known := memberNames(all, d, req.oracle()); !slices.Contains(known, req.Where[d][0]) {
+			return "; " + unknown(string(d), req.Where[d][0], known).Error()
+		}
+	}
+	return ""
 }
 
 // concerns is false for a reference, and for the parents beside which mutants or patches are selected.

@@ -84,22 +84,24 @@ func (caller Caller) Open(ctx context.Context, sources []string, access Access) 
 	}
 	s, sources = newSession(nil, sources...), slices.Clone(sources)
 	for i := range sources {
-		if sources[i], err = lastStep(sources[i]); err != nil {
+		var more []string
+		if sources[i], more, err = lastStep(sources[i]); err != nil {
 			return nil, nil, err
 		}
+		warnings = append(warnings, more...)
 	}
 	s.InScript = caller.InScript
 	at := slices.IndexFunc(sources, cube.IsCube)
 	switch {
 	case access == Write || at == 0 && len(sources) == 1 && access == Browse && writable(sources[0]):
 		s.cube, err = cube.Open(ctx, sources[0])
-		return s, nil, err
+		return s, warnings, err
 	case at == 0 && len(sources) == 1 && access == Read:
 		s.cube, err = cube.OpenReadOnly(ctx, sources[0])
-		return s, nil, err
+		return s, warnings, err
 	case at == 0 && len(sources) == 1 && access == Borrow:
 		s.cube, err = cube.Borrow(ctx, sources[0])
-		return s, nil, err
+		return s, warnings, err
 	case at >= 0:
 		s.cube, err = cube.OpenCopy(ctx, sources[at])
 		sources = slices.Delete(sources, at, at+1)
@@ -114,7 +116,7 @@ func (caller Caller) Open(ctx context.Context, sources []string, access Access) 
 		return nil, nil, errors.Join(err, s.Close())
 	}
 	s.ran.Store(false)
-	return s, report.Warnings, nil
+	return s, append(warnings, report.Warnings...), nil
 }
 
 func writable(path string) bool {

@@ -220,7 +220,7 @@ func (s *Session) Statistics(ctx context.Context, req Sampling) (f Figure, err e
 		undefined = max(undefined, g.undefined)
 	}
 	if undefined > 0 {
-		f.warn("undefined values are left out: up to %d of a group", undefined)
+		f.warn("values that are undefined, as without an expectation, are left out: at most %d in a group", undefined)
 	}
 	title, axis := req.describe(), quantity(req.view())
 	if len(req.By) > 0 {

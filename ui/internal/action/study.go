@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"fmt"
 
 	"srmlab/ui/internal/study"
 )
@@ -23,14 +24,17 @@ func (caller Caller) Steps(_ context.Context, path string) (t Table, err error) 
 }
 
 // lastStep returns the cube that a study stands for, or else the path itself.
-func lastStep(path string) (string, error) {
+func lastStep(path string) (cube string, warnings []string, err error) {
 	if !study.Is(path) {
-		return path, nil
+		return path, nil, nil
 	}
 	s, err := study.Read(path)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	step, err := s.Step("")
-	return s.Path(step.Cube), err
+	if !s.Complete {
+		warnings = []string{fmt.Sprintf("%s stopped before its end, so this is its step %s; srmlab study %[1]s carries on", s.Folder, step.Name)}
+	}
+	return s.Path(step.Cube), warnings, err
 }

@@ -104,7 +104,9 @@ func (c addCommand) Run(e *env) error {
 		var text string
 		var cells [][]string
 		if c.System != "" {
-			if text, err = e.input("source", format.MaxSource); err == nil {
+			if text, err = e.input("source", format.MaxSource); err == nil && text == "" {
+				err = fmt.Errorf("--system takes a name, and reads the source from standard input, as in --system %s < %s", filepath.Base(c.System), c.System)
+			} else if err == nil {
 				err = tell(s.AddSystem(e, action.AddSystemRequest{Scope: sc, Name: c.System, Source: text, Replace: c.Replace}))
 			}
 		} else if c.Sheet {

@@ -49,7 +49,9 @@ func (c evalCommand) Run(e *env) error {
 			return err
 		}
 		c.Cube = dataSuffix().ReplaceAllString(filepath.Base(first), "") + cube.Extension
-		c.Cube = e.caller.Path(c.Cube)
+		if c.Cube = e.caller.Path(c.Cube); cube.IsCube(c.Cube) {
+			e.tell("%s exists, so it grows and all its samples count; --cube names another", c.Cube)
+		}
 	}
 	if err := (importCommand{Cube: c.Cube, Path: c.Path, importFlags: c.importFlags}).Run(e); err != nil {
 		return err

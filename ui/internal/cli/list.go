@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"srmlab/cube/value"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/study"
 )
 
 type abstractionFlag struct {
@@ -75,12 +77,14 @@ func (l listing) warnIfNotRun(e *env, s *action.Session) {
 	all, _ := s.Matrices(e, l.scope("")) // the command has reported any error
 	switch {
 	case slices.ContainsFunc(all, func(m *query.Matrix) bool { return len(m.Clusters) > 0 }) || l.Derived != "":
-	case !slices.ContainsFunc(all, func(m *query.Matrix) bool { return len(m.Tests) > 0 && len(m.Systems) > 0 }):
-		e.tell("no matrix here has both a test and a system; srmlab import and srmlab add bring them in")
+	case action.WhyNoCell(all) != "":
+		e.tell("%s", action.WhyNoCell(all))
+	case study.Is(filepath.Dir(s.Path())):
+		e.tell("nothing has run by this step of its study")
 	case s.Stored():
 		e.tell("nothing has run here yet; %s does that", s.Command("run", nil))
 	default:
-		e.tell("nothing has run here yet; import it into a cube with srmlab import, and then srmlab run does that")
+		e.tell("nothing has run here yet; srmlab import makes a cube of it, which srmlab run executes")
 	}
 }
 

@@ -38,8 +38,11 @@ func (a oracleArguments) report(e *env, fn func(context.Context, *action.Session
 		return usageError{errors.New("the oracle's name is empty")}
 	}
 	return e.with(a.Cube, action.Write, func(s *action.Session) error {
+		existed := s.HasOracle(e, a.Name)
 		done, err := fn(cube.WithAuthor(e, a.Author), s)
-		if err == nil {
+		if err == nil && !existed {
+			e.tell("%s, a new oracle: %s", a.Name, done)
+		} else if err == nil {
 			e.tell("%s: %s", a.Name, done)
 		}
 		return err
@@ -49,7 +52,7 @@ func (a oracleArguments) report(e *env, fn func(context.Context, *action.Session
 func (a oracleArguments) edit(e *env, fn func(context.Context, *action.Session) (int, error)) error {
 	return a.report(e, func(ctx context.Context, s *action.Session) (string, error) {
 		changed, err := fn(ctx, s)
-		return show.Count(changed, "cell") + " changed", err
+		return show.Count(changed, "expectation") + " changed", err
 	})
 }
 
@@ -57,7 +60,7 @@ type oracleNew struct{ oracleArguments }
 
 func (c oracleNew) Run(e *env) error {
 	return c.report(e, func(ctx context.Context, s *action.Session) (string, error) {
-		return "made, and empty; oracle set, vote or from-system fills it", s.NewOracle(ctx, c.Name)
+		return "empty; oracle set, vote or from-system fills it", s.NewOracle(ctx, c.Name)
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -81,6 +83,11 @@ func (c runFlags) request() (action.RunRequest, error) {
 	}
 	options.Repetitions, options.Complete, options.Environment = c.Repetitions, c.Complete, c.Environment
 	options.Commands = c.commands()
+	for language, program := range options.Commands {
+		if _, absent := os.Stat(program); absent != nil && filepath.IsAbs(program) {
+			err = fmt.Errorf("%s names %s, which does not exist", runner.ProgramFlag(language), program)
+		}
+	}
 	if err == nil {
 		options.Remote, err = c.coordinator()
 	}
@@ -132,6 +139,11 @@ func (c runCommand) Run(e *env) error {
 		summary, err := e.execute(s, req)
 		if err != nil {
 			return err
+		}
+		if summary.Planned == 0 && summary.Warnings == nil && !c.forPrograms() {
+			if all, _ := s.Matrices(e, action.Scope{Abstraction: c.Abstraction}); action.WhyNoCell(all) != "" {
+				e.tell("%s", action.WhyNoCell(all))
+			}
 		}
 		t := action.Table{
 			Columns: []string{"executed", "reused", "skipped", "timeout"},

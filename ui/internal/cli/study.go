@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"strings"
 
 	"srmlab/runner"
 	"srmlab/ui/internal/script"
@@ -26,6 +28,7 @@ type studyCommand struct {
 type hostFlags struct {
 	machineFlags
 	programFlags
+	Runtime map[string]string `mapsep:"none" host:"" placeholder:"ENVIRONMENT:NAME=PROGRAM" help:"A runtime for one environment alone, such as py313:python=/opt/bin/python3; NAME is python, java, node or go. May be repeated."`
 	serverFlags
 	remoteFlags
 }
@@ -73,5 +76,34 @@ func (f hostFlags) runStudy(e *env, options script.Options) (script.Report, erro
 	line := &scriptLine{host: f, outer: e}
 	options.Commands, options.Execute = line.commands(), line.execute
 	options.Tell = func(text string) { e.tell("%s", text) }
-	return script.Run(runner.WithPrograms(e, f.commands(), e.getenv), options)
+	own, err := f.runtimes()
+	if err != nil {
+		return script.Report{}, err
+	}
+	options.In = func(ctx context.Context, environment string) context.Context {
+		commands := f.commands()
+		maps.Copy(commands, own[environment])
+		return runner.WithPrograms(ctx, commands, e.getenv)
+	}
+	return script.Run(e, options)
+}
+
+// runtimes returns the programs of --runtime, by environment and language.
+func (f hostFlags) runtimes() (map[string]map[string]string, error) {
+	all, languages := map[string]map[string]string{}, map[string]string{}
+	for language := range f.commands() {
+		languages[runner.ProgramFlag(language)] = language
+	}
+	for key, program := range f.Runtime {
+		at := strings.LastIndex(key, ":")
+		language := languages["--"+key[at+1:]]
+		if at < 1 || language == "" {
+			return nil, usageError{fmt.Errorf("--runtime takes an environment, a colon and python, java, node or go before its =, not %q", key)}
+		}
+		if all[key[:at]] == nil {
+			all[key[:at]] = map[string]string{}
+		}
+		all[key[:at]][language] = program
+	}
+	return all, nil
 }

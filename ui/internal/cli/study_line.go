@@ -87,6 +87,8 @@ func describe(command string, v *kong.Value) script.Parameter {
 	switch which := command + " " + v.Name; {
 	case v.Name == "output" || v.Name == "out" || which == "oracle export file":
 		p.Role = script.Output
+	case which == "sql query":
+		p.Role = script.Query
 	case which == "index corpus":
 		p.Role = script.Corpus
 	case which == "index path" || which == "diff with":

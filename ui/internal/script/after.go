@@ -5,26 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"srmlab/cube"
-	"srmlab/cube/format"
-	"srmlab/cube/lazy"
 	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
 )
-
-var otherStudy = lazy.Regexp(`(?i)^(.+\.(?:star|study))/?(?::(.+))?$`)
 
 // stateAfter returns the state that a step starts from: an earlier step's, that of another study's step, or a cube's.
 func (p *pass) stateAfter(after string) (string, error) {
 	if s, found := p.finished(after); found {
 		return s.Key, nil
 	}
-	if parts := otherStudy().FindStringSubmatch(after); parts != nil {
+	if parts := study.InOther().FindStringSubmatch(after); parts != nil {
 		return p.stateOfStudy(parts[1], parts[2])
 	}
 	if !cube.IsCube(p.beside(after)) {
@@ -58,13 +53,19 @@ func (p *pass) stateOfStudy(name, stepName string) (string, error) {
 		return "", err
 	}
 	home := filepath.Dir(paths.From(filepath.Dir(name), cmp.Or(other.Source, filepath.Base(name))))
-	var changed []string
+	changed, _, err := other.Changes(p.ctx, s)
+	if err != nil {
+		return "", err
+	}
+	if slices.Contains(changed, other.Path(s.Cube)) {
+		return "", fmt.Errorf("%s is missing, or not as its study left it; without that file, srmlab study %s makes it again", other.Path(s.Cube), other.Folder)
+	}
 	for _, script := range other.Scripts {
 		script.Path = paths.From(home, script.Path)
-		if now, err := format.ReadText(p.beside(script.Path)); err == nil && now != script.Text {
-			changed = append(changed, script.Path)
-		}
 		p.addScript(script)
+	}
+	for _, g := range other.Globs {
+		p.study.Globs = append(p.study.Globs, study.File{Path: paths.From(home, g.Path), Digest: g.Digest})
 	}
 	p.voice.say(func() {
 		if changed != nil {
@@ -76,9 +77,6 @@ func (p *pass) stateOfStudy(name, stepName string) (string, error) {
 	}
 	for key, v := range other.Parameters {
 		p.study.Parameters[name+":"+key] = v
-	}
-	if _, err := os.Stat(other.Path(s.Cube)); err != nil {
-		return "", fmt.Errorf("%s is missing; srmlab study %s makes it again", other.Path(s.Cube), other.Folder)
 	}
 	p.outside[s.Cube.Digest] = other.Path(s.Cube)
 	return s.Cube.Digest, nil

@@ -25,8 +25,10 @@ type result struct {
 	Told     []string               `json:"told,omitempty"`
 	Outputs  []output               `json:"outputs,omitempty"`
 	Runtimes []runner.RuntimeChoice `json:"runtimes,omitempty"`
-	Executed int                    `json:"executed,omitempty"`
-	Seconds  float64                `json:"seconds,omitempty"`
+	// Lacking is set if it left systems out for want of a library, and so is tried again.
+	Lacking  bool    `json:"lacking,omitempty"`
+	Executed int     `json:"executed,omitempty"`
+	Seconds  float64 `json:"seconds,omitempty"`
 }
 
 var errNotText = errors.New("that format is not text; name a file with output=")
@@ -117,15 +119,22 @@ func (p *pass) recall(key string, c *call) (r result, found bool) {
 	if !p.made[key] && (p.doubted[key] || p.step != nil && p.step.Name == p.Redo) {
 		return r, false
 	}
-	if !p.kept.get(key, &r) || c.changes() == (r.Next == "") || slices.ContainsFunc(r.Runtimes, p.isSuperseded) {
+	superseded := func(choice runner.RuntimeChoice) bool { return p.isSuperseded(chosen{c.environment(), choice}) }
+	if !p.kept.get(key, &r) || c.changes() == (r.Next == "") || r.Lacking && !p.made[key] || slices.ContainsFunc(r.Runtimes, superseded) {
 		return r, false
 	}
 	return r, !slices.ContainsFunc(r.Outputs, func(o output) bool { return !p.restore(o) })
 }
 
-func (r *run) isSuperseded(choice runner.RuntimeChoice) bool {
+// chosen is the runtime that a call had in an environment.
+type chosen struct {
+	environment string
+	runner.RuntimeChoice
+}
+
+func (r *run) isSuperseded(choice chosen) bool {
 	if _, asked := r.superseded[choice]; !asked {
-		r.superseded[choice] = choice.Superseded(r.ctx)
+		r.superseded[choice] = choice.Superseded(r.In(r.ctx, choice.environment))
 	}
 	return r.superseded[choice]
 }
@@ -164,9 +173,10 @@ func (p *pass) perform(key string, c *call, outputs []output) (r result, err err
 		if err := p.makeRoom(o.Path); err != nil {
 			return r, err
 		}
+		defer p.kept.finish(o.Path)
 	}
 	ledger, start := &runner.Ledger{Earlier: p.earlierCubes, ShellRuntimes: true}, time.Now()
-	do := func() error { return p.Execute(runner.WithLedger(p.ctx, ledger), line) }
+	do := func() error { return p.Execute(runner.WithLedger(p.In(p.ctx, c.environment()), ledger), line) }
 	if p.voice.say(func() {}); c.changes() {
 		err = p.change(do)
 	} else {
@@ -176,7 +186,7 @@ func (p *pass) perform(key string, c *call, outputs []output) (r result, err err
 		return r, fault{p.reword(c, err.Error()), err}
 	}
 	var reused int
-	r.Printed, r.Seconds = printed.Bytes(), time.Since(start).Seconds()
+	r.Printed, r.Seconds, r.Lacking = printed.Bytes(), time.Since(start).Seconds(), ledger.Lacking()
 	r.Executed, reused, r.Runtimes = ledger.Totals()
 	if r.Outputs, err = p.gather(outputs, c.changes()); err != nil {
 		if c.changes() {

@@ -9,6 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"srmlab/cube"
 	"srmlab/cube/lazy"
 	"srmlab/ui/internal/action"
 )
@@ -55,6 +56,7 @@ const (
 	Input       // a file or folder to read
 	Maybe       // one to read if there is one of that name, and otherwise a word
 	Output      // one to write
+	Query       // SQL, which may read files
 	Corpus      // one to write if there are things to put into it, and otherwise to read
 )
 
@@ -89,6 +91,13 @@ type call struct {
 
 func (c *call) has(flags ...string) bool {
 	return slices.ContainsFunc(c.flags, func(w word) bool { return slices.Contains(flags, w.flag) })
+}
+
+func (c *call) environment() string {
+	if at := slices.IndexFunc(c.flags, func(w word) bool { return w.flag == "environment" }); at >= 0 {
+		return c.flags[at].text
+	}
+	return cube.DefaultEnvironment
 }
 
 func (c *call) changes() bool { return c.Changes || c.has(c.ChangesWith...) }
@@ -164,6 +173,8 @@ func (c *call) bindArguments(args starlark.Tuple, named map[string]starlark.Valu
 			return errors.New(`it changes the script's own cube, and takes no other; step("NAME", after="CUBE.srh") starts from one`)
 		case a.Role == Cube:
 			a.Role = Input
+		case words == nil && a.Kind == List && a.Role == Input && v != nil && v != starlark.None:
+			return fmt.Errorf("the list for %s is empty", name)
 		case words == nil && a.Required:
 			return fmt.Errorf("it needs its argument %s", name)
 		}

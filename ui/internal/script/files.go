@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"srmlab/cube"
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/paths"
 	"srmlab/ui/internal/study"
@@ -28,14 +30,43 @@ type output struct {
 
 func (r *run) beside(path string) string { return paths.From(r.home, path) }
 
-// input finds what a script reads: among its own files and cubes so far, or else beside it.
-func (p *pass) input(name string) (path, digest string, err error) {
+// own finds a name among the script's files and cubes so far. The path is empty for any other, and for one that starts with ./.
+func (p *pass) own(name string) (path, digest string, err error) {
+	if strings.HasPrefix(name, "./") {
+		return "", "", nil
+	}
 	clean := filepath.Clean(name)
+	path = filepath.Join(p.Folder, clean)
 	if digest, own := p.written[clean]; own {
-		return filepath.Join(p.Folder, clean), digest, nil
+		return path, digest, nil
 	}
 	if s, own := p.finished(strings.TrimSuffix(clean, cube.Extension)); own && filepath.Ext(clean) == cube.Extension {
 		return p.study.Path(s.Cube), s.Cube.Digest, nil
+	}
+	_, absent := os.Stat(p.beside(name))
+	for written := range p.written {
+		if isBelow(clean, written) || isBelow(written, clean) && absent != nil {
+			// What the last run wrote there, and this one has not, is no part of it.
+			for old := range p.kept.files {
+				if _, again := p.written[old]; !again && isBelow(old, clean) {
+					err = errors.Join(err, p.kept.remove(old))
+				}
+			}
+			digest, unreadable := study.Digest(p.ctx, path)
+			return path, digest, errors.Join(err, unreadable)
+		}
+	}
+	return "", "", nil
+}
+
+func isBelow(path, folder string) bool {
+	return strings.HasPrefix(path, folder+string(filepath.Separator))
+}
+
+// input finds what a script reads: among its own files, or else beside it.
+func (p *pass) input(name string) (path, digest string, err error) {
+	if path, digest, err = p.own(name); path != "" {
+		return path, digest, err
 	}
 	if path = p.beside(name); study.Is(path) {
 		return "", "", fmt.Errorf("%s is a study; name the cube of one of its steps, or build on it with step(..., after=%[1]q)", name)
@@ -83,12 +114,21 @@ func (p *pass) locate(c *call) (key string, outputs []output, err error) {
 			w := &words[i]
 			switch role := p.roleOf(*w, c); role {
 			case Input:
-				var digest string
-				if w.text, digest, err = p.input(w.text); err != nil {
+				path, digest, err := p.input(w.text)
+				if err != nil {
 					return "", nil, err
 				}
-				// Names are taken from a file's own, but not from where it lies.
-				add(w.flag, filepath.Base(w.text), digest)
+				// Names are taken from a file's own and from its nearest folders. A corpus has whole paths.
+				parts := strings.Split(filepath.Clean(w.text), string(filepath.Separator))
+				if add(w.flag, filepath.Join(parts[max(0, len(parts)-3):]...), digest); c.Name == "index" && len(c.arguments) > 1 {
+					add(paths.Resolved(path))
+				}
+				w.text = path
+			case Query:
+				add(w.flag, w.text)
+				if w.text, err = p.withFiles(w.text, add); err != nil {
+					return "", nil, err
+				}
 			case Output, Corpus:
 				name, err := p.target(w.text)
 				if err != nil {
@@ -111,6 +151,26 @@ func (p *pass) locate(c *call) (key string, outputs []output, err error) {
 	return hex.EncodeToString(hash.Sum(nil)), outputs, nil
 }
 
+// queriedFile matches a function of SQL that reads a file, with its first argument if that is a string, and a file after FROM.
+var queriedFile = lazy.Regexp(`(?i)(\bread_\w+\s*\(\s*)(?:'((?:[^']|'')*)')?|(\b(?:from|join)\s+)'((?:[^']|'')*\.(?:[ct]sv|parquet|jsonl?|ndjson|gz))'`)
+
+// withFiles makes inputs of the files that a query reads, and gives it their paths.
+func (p *pass) withFiles(query string, add func(...string)) (_ string, err error) {
+	query = queriedFile().ReplaceAllStringFunc(query, func(found string) string {
+		parts := queriedFile().FindStringSubmatch(found)
+		name := strings.ReplaceAll(parts[2]+parts[4], "''", "'")
+		if name == "" {
+			err = errors.New("a script's query names each file in a string of its own, so that a rerun can tell when it has changed")
+			return found
+		}
+		path, digest, absent := p.input(name)
+		add(digest)
+		err = cmp.Or(err, absent)
+		return parts[1] + parts[3] + "'" + strings.ReplaceAll(path, "'", "''") + "'"
+	})
+	return query, err
+}
+
 // roleOf settles the roles that depend on the call.
 func (p *pass) roleOf(w word, c *call) Role {
 	switch {
@@ -119,8 +179,8 @@ func (p *pass) roleOf(w word, c *call) Role {
 	case w.role == Corpus && len(c.arguments) == 1:
 		return Input
 	case w.role == Maybe:
-		_, own := p.written[filepath.Clean(w.text)]
-		if _, err := os.Stat(p.beside(w.text)); err != nil && !own && !strings.ContainsRune(w.text, '/') && filepath.Ext(w.text) != cube.Extension {
+		own, _, _ := p.own(w.text)
+		if _, err := os.Stat(p.beside(w.text)); err != nil && own == "" && !strings.ContainsRune(w.text, '/') && filepath.Ext(w.text) != cube.Extension {
 			return Plain
 		}
 		return Input
@@ -138,8 +198,10 @@ func (p *pass) makeRoom(name string) error {
 		if os.Remove(path) != nil {
 			return p.kept.foreign(name)
 		}
-	case p.kept.files[name] == nil && info.Mode()&fs.ModeSymlink == 0:
-		return nil
+	case info.Mode().IsRegular() && !p.kept.made(name):
+		if p.Tell("warning: " + path + " is not as this study left it, and is written afresh"); p.kept.files[name] == nil {
+			return nil
+		}
 	}
 	if err := os.RemoveAll(path); err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -153,17 +152,13 @@ func (p *pass) glob(_ *starlark.Thread, args starlark.Tuple, keywords []starlark
 	if err := starlark.UnpackArgs("glob", args, keywords, "pattern", &pattern); err != nil {
 		return nil, err
 	}
-	home := paths.Resolved(p.home)
-	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(home)
-	paths, err := filepath.Glob(filepath.Clean(paths.From(escaped, pattern)))
+	found, digest, err := study.Glob(p.home, pattern)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
+	p.study.Globs = append(p.study.Globs, study.File{Path: pattern, Digest: digest})
 	var all []starlark.Value
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return study.IsApart(filepath.Base(path)) }) {
-		if !filepath.IsAbs(pattern) {
-			path, _ = filepath.Rel(home, path) // both are absolute
-		}
+	for _, path := range found {
 		all = append(all, starlark.String(path))
 	}
 	return starlark.NewList(all), nil

@@ -21,7 +21,6 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"srmlab/runner"
 	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/study"
@@ -42,6 +41,8 @@ type Options struct {
 	// Commands are the script's functions, and Execute runs one.
 	Commands []Command
 	Execute  func(context.Context, Line) error
+	// In returns a context that finds the runtimes of an environment.
+	In func(ctx context.Context, environment string) context.Context
 	// Out takes what the script prints, and Tell what it says of its progress.
 	Out  io.Writer
 	Tell func(text string)
@@ -104,7 +105,7 @@ type run struct {
 	// doubted has the calls whose kept results lead to no cube, and made those that this run has executed.
 	doubted, made map[string]bool
 	ran           map[string]Outcome
-	superseded    map[runner.RuntimeChoice]bool
+	superseded    map[chosen]bool
 	digests       map[string]string // of inputs, by their paths
 }
 
@@ -146,7 +147,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 	r := &run{
 		Options: options, ctx: ctx, home: filepath.Dir(options.Script),
 		doubted: map[string]bool{}, made: map[string]bool{}, ran: map[string]Outcome{},
-		superseded: map[runner.RuntimeChoice]bool{}, digests: map[string]string{},
+		superseded: map[chosen]bool{}, digests: map[string]string{},
 	}
 	r.Folder = study.FolderOf(cmp.Or(options.Folder, options.Script))
 	// A mistake in the text is reported before anything is made.

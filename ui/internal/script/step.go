@@ -24,7 +24,8 @@ const maxSteps = 1000
 type step struct {
 	Outcome
 	// first is the key of its first change.
-	first string
+	first  string
+	failed bool
 	// pending has the changes that it has executed. They are kept once their cube is.
 	pending map[string]result
 }
@@ -73,6 +74,9 @@ func (p *pass) stepFunction(thread *starlark.Thread, args starlark.Tuple, keywor
 		p.state, p.step.After = "", ""
 	case starlark.String:
 		p.step.After = string(from)
+		if earlier, is := p.finished(string(from)); is {
+			p.step.After = earlier.Name
+		}
 		p.state, err = p.stateAfter(string(from))
 	default:
 		err = fmt.Errorf("after takes a step's name, a script, a cube or None, not a %s", after.Type())
@@ -145,7 +149,9 @@ func (p *pass) endStep() (err error) {
 	}
 	p.step, p.outcomes, p.study.Steps = nil, append(p.outcomes, outcome), append(p.study.Steps, s.Step)
 	p.voice.say(func() {
-		if s.Ran {
+		if s.failed {
+			p.Tell("step " + s.Name + ": stopped, and kept as far as it got")
+		} else if s.Ran {
 			p.Tell(fmt.Sprintf("step %s: done in %.1f s; executed %s and reused %d", s.Name, s.Seconds, show.Count(s.Executed, "cell"), s.Reused))
 		} else if s.Commands != nil {
 			p.Tell("step " + s.Name + ": kept")
@@ -173,6 +179,8 @@ func (p *pass) salvage() error {
 	case p.work != nil && p.work.torn:
 		return errors.Join(p.work.close(), p.save())
 	case p.step != nil && len(p.step.pending) > 0:
+		p.kept.displace(p.step.file())
+		p.step.failed = true
 		return p.endStep()
 	case len(p.ran) > 0 || p.before.Complete:
 		return errors.Join(p.dropWork(), p.saveUnfinished())

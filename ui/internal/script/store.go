@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,6 +25,7 @@ const (
 	keptFolder       = ".kept"
 	workFolder       = "work"
 	unfinishedFolder = "unfinished"
+	displacedFolder  = "displaced"
 	definedFolder    = "defined"
 	filesEntry       = "files"
 )
@@ -96,10 +98,19 @@ func (s *store) claim(name, digest string) error {
 	return s.put(filesEntry, s.files)
 }
 
+// finish claims what a call has left of an output, so that nothing made there later passes for a part of it.
+func (s *store) finish(name string) {
+	if slices.Contains(s.files[name], unfinished) {
+		left, _ := study.Digest(context.Background(), filepath.Join(s.folder, name))
+		_ = s.claim(name, cmp.Or(left, "nothing")) // the folder's next write fails too, and says why
+	}
+}
+
 // made reports whether an output is as the study left it, whole or in part.
 func (s *store) made(name string) bool {
-	now, err := study.Digest(context.Background(), filepath.Join(s.folder, name))
-	return slices.Contains(s.files[name], unfinished) || err == nil && slices.Contains(s.files[name], now)
+	path := filepath.Join(s.folder, name)
+	now, err := study.Digest(context.Background(), path)
+	return slices.Contains(s.files[name], unfinished) || err == nil && slices.Contains(s.files[name], now) && !study.HoldsMore(path)
 }
 
 func (s *store) foreign(name string) error {
@@ -175,17 +186,21 @@ func (s *store) settle(draft string, f study.File) (study.File, error) {
 	return f, os.Rename(draft, filepath.Join(s.folder, f.Path))
 }
 
-// sweep removes what earlier runs made and this one has not needed. A file that someone has changed since stays.
+// remove takes away a file that the study has made. One that someone has changed since stays.
+func (s *store) remove(name string) error {
+	if path := filepath.Join(s.folder, name); filepath.IsLocal(name) && s.made(name) && isWithin(s.folder, path) {
+		return os.RemoveAll(path)
+	}
+	return nil
+}
+
+// sweep removes what earlier runs made and this one has not needed.
 func (s *store) sweep() (err error) {
-	for name, digests := range s.files {
-		if s.used[name] || !filepath.IsLocal(name) {
-			continue
+	for name := range s.files {
+		if !s.used[name] {
+			err = errors.Join(err, s.remove(name))
+			delete(s.files, name)
 		}
-		path := filepath.Join(s.folder, name)
-		if now, _ := study.Digest(context.Background(), path); slices.Contains(digests, now) && isWithin(s.folder, path) {
-			err = errors.Join(err, os.RemoveAll(path))
-		}
-		delete(s.files, name)
 	}
 	for _, folder := range []string{"", definedFolder} {
 		entries, _ := os.ReadDir(s.path(folder))

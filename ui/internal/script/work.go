@@ -1,12 +1,10 @@
 package script
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"srmlab/cube"
@@ -33,6 +31,11 @@ func (w *work) close() error {
 	return w.Close()
 }
 
+// workName is that of the results folder, since reports and exports take their titles from the file.
+func (p *pass) workName() string {
+	return strings.TrimSuffix(filepath.Base(p.Folder), study.FolderExtension) + cube.Extension
+}
+
 // openWork makes the cube of the present state ready.
 func (p *pass) openWork() error {
 	if p.work != nil && p.work.state == p.state {
@@ -41,8 +44,7 @@ func (p *pass) openWork() error {
 	if err := p.dropWork(); err != nil {
 		return err
 	}
-	// Reports and exports take their titles from the file.
-	path := filepath.Join(p.kept.path(workFolder), strings.TrimSuffix(filepath.Base(p.Folder), study.FolderExtension)+cube.Extension)
+	path := filepath.Join(p.kept.path(workFolder), p.workName())
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
@@ -88,6 +90,9 @@ func (p *pass) change(do func() error) error {
 	if !p.step.Ran {
 		p.Tell("step " + p.step.Name + ": running")
 	}
+	if err := os.WriteFile(p.kept.path(filepath.Join(workFolder, stepMark)), []byte(p.step.Name), 0o666); err != nil {
+		return err
+	}
 	before := p.work.Changes()
 	err := do()
 	p.step.Ran, p.work.changed = true, p.work.changed || err == nil
@@ -115,35 +120,4 @@ func (p *pass) keepCube(name string) (study.File, error) {
 		return study.File{}, errors.New("the cube of step " + p.step.Name + " could not be written whole; is the disk full?")
 	}
 	return p.kept.keep(path, name, p.state)
-}
-
-// earlierCubes returns those of the last run that may have cells of this step: its own, the last, and one that was left unfinished.
-func (p *pass) earlierCubes() []*cube.Cube {
-	if p.work == nil || p.step == nil {
-		return nil
-	}
-	if p.work.asked || p.step.Name == p.Redo {
-		return p.work.earlier
-	}
-	p.work.asked = true
-	last, _ := p.before.Step("")
-	for _, name := range slices.Compact([]string{cmp.Or(last.Cube.Path, p.step.file()), p.step.file()}) {
-		if !p.kept.isOurs(name) {
-			continue
-		}
-		if c, err := cube.OpenReadOnly(p.ctx, filepath.Join(p.Folder, name)); err == nil {
-			p.work.earlier = append(p.work.earlier, c)
-		}
-	}
-	left, _ := os.ReadDir(p.kept.path(unfinishedFolder))
-	for _, entry := range left {
-		if filepath.Ext(entry.Name()) != cube.Extension {
-			continue
-		}
-		// Opening it to write takes in the log that a killed process left.
-		if c, err := cube.Open(p.ctx, filepath.Join(p.kept.path(unfinishedFolder), entry.Name())); err == nil {
-			p.work.earlier = append(p.work.earlier, c)
-		}
-	}
-	return p.work.earlier
 }

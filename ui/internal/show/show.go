@@ -89,7 +89,11 @@ func Output(o value.Output) string {
 
 // Count spells a number of things whose plural ends in s.
 func Count(n int, noun string) string {
-	if n != 1 {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "ch"):
+		noun += "es"
+	default:
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)

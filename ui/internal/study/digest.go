@@ -5,10 +5,13 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"srmlab/ui/internal/paths"
 )
 
 // IsApart reports whether a name in a folder is no part of its data: a hidden file, a cache or a study's results.
@@ -45,7 +48,7 @@ func digest(ctx context.Context, path string, above []os.FileInfo) (string, erro
 	}
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
-		if IsApart(entry.Name()) || strings.HasSuffix(entry.Name(), ScriptExtension) {
+		if isPassedOver(entry.Name()) {
 			continue
 		}
 		below, err := digest(ctx, path+string(filepath.Separator)+entry.Name(), append(above, info))
@@ -55,4 +58,38 @@ func digest(ctx context.Context, path string, above []os.FileInfo) (string, erro
 		_, _ = fmt.Fprintf(hash, "%q %s\n", entry.Name(), below)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
+}
+
+// HoldsMore reports whether a folder has something that Digest passes over, and that is no cache.
+func HoldsMore(folder string) (more bool) {
+	_ = filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
+		switch name := filepath.Base(path); {
+		case path == folder:
+		case name == "__pycache__" || name == ".pytest_cache":
+			return fs.SkipDir
+		case isPassedOver(name):
+			more = true
+			return fs.SkipAll
+		}
+		return nil
+	}) // nothing above fails
+	return more
+}
+
+func isPassedOver(name string) bool { return IsApart(name) || strings.HasSuffix(name, ScriptExtension) }
+
+// Glob returns the sorted paths, from a folder, that match a pattern, and a digest of their names.
+func Glob(folder, pattern string) (found []string, digest string, err error) {
+	folder = paths.Resolved(folder)
+	escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(folder)
+	all, err := filepath.Glob(filepath.Clean(paths.From(escaped, pattern)))
+	hash := sha256.New()
+	for _, path := range slices.DeleteFunc(all, func(path string) bool { return IsApart(filepath.Base(path)) }) {
+		if !filepath.IsAbs(pattern) {
+			path, _ = filepath.Rel(folder, path) // both are absolute
+		}
+		found = append(found, path)
+		_, _ = fmt.Fprintf(hash, "%q\n", filepath.Base(path))
+	}
+	return found, fmt.Sprintf("%x", hash.Sum(nil)), err
 }

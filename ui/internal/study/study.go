@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/paths"
 )
 
@@ -48,6 +49,8 @@ type Study struct {
 	Set map[string]string `json:"set,omitempty"`
 	// Inputs are the files and folders that it read, spelled as in the script.
 	Inputs []File `json:"inputs"`
+	// Globs are the patterns that it expanded, with what Glob returned.
+	Globs []File `json:"globs,omitempty"`
 	// Outputs are the files that it wrote, from Folder.
 	Outputs []File `json:"outputs"`
 	Steps   []Step `json:"steps"`
@@ -186,3 +189,6 @@ func (s Study) Step(name string) (Step, error) {
 
 // Path returns where one of its outputs or cubes is.
 func (s Study) Path(f File) string { return filepath.Join(s.Folder, filepath.FromSlash(f.Path)) }
+
+// InOther matches the After of a step that builds on another study, and takes it apart into that study and its step.
+var InOther = lazy.Regexp(`(?i)^(.+\.(?:star|study))/?(?::(.+))?$`)

@@ -33,7 +33,7 @@ func TestReclusteringOnMarkedTests(t *testing.T) {
 func TestATestAddedWhileNarrowedJoinsIn(t *testing.T) {
 	needPython(t)
 	u := onStudy(t, 80, 24, "calls.txt", "f(1)\nf(2)", "systems/a.py", "def f(x): return x", "systems/b.py", "def f(x): return abs(x)")
-	u.press("t", "w", "a", "f(-3)", "enter").sees("f on 2/3 tests", "f(-3)", "there are now 2 clusters")
+	u.press("t", "w", "a", "f(-3)", "enter").sees("f on 2/3 tests", "f(-3)", "there are 2 clusters")
 	u.press("u").sees("f on 1/2 tests").press("ctrl+r").sees("f on 2/3 tests")
 }
 

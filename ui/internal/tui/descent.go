@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"srmlab/cube"
 	"srmlab/query"
 	"srmlab/ui/internal/action"
@@ -27,7 +29,9 @@ func briefChange(change string, width int) string {
 	for len(a) > 2 && len(b) > 2 && a[len(a)-1] == b[len(b)-1] {
 		a, b, tail = a[:len(a)-1], b[:len(b)-1], " …"
 	}
-	return head + strings.Join(a, " ") + tail + " → " + head + strings.Join(b, " ") + tail
+	before, after := head+strings.Join(a, " ")+tail, " → "+head+strings.Join(b, " ")+tail
+	// What the code becomes tells the mutants of one place apart.
+	return ansi.Truncate(show.Start(before, width), max(width/4, width-utf8.RuneCountInString(after)), "…") + after
 }
 
 // descentKey is a mutant or a patch, as it is to be drawn.

@@ -33,8 +33,8 @@ func TestKeysTypedDuringAnEditAreNotLost(t *testing.T) {
 }
 
 func TestOraclesAreFilledChosenAndRemoved(t *testing.T) {
-	u := doubling(t).press("o", "mine", "enter", "end", "O", "f").sees("3 cells changed", "f(3) │ · │ 9 │ ≠ 6 │ 9")
-	u.press("O", "v").sees("2 cells changed", "f(3) │ · │ 6 │ 6 │ ≠ 9")
+	u := doubling(t).press("o", "mine", "enter", "end", "O", "f").sees("3 expectations changed", "f(3) │ · │ 9 │ ≠ 6 │ 9")
+	u.press("O", "v").sees("2 expectations changed", "f(3) │ · │ 6 │ 6 │ ≠ 9")
 	u.press("o", "mine", "enter").sees("already an oracle mine").press("esc", "O", "x").sees("oracle: expected").misses("│ mine")
 	u.press("u").sees("oracle: mine", "f(3) │ · │ 6 │")
 }

@@ -15,7 +15,7 @@ func (a *app) globalBindings() []binding {
 		{":", "", paletteHelp, a.openPalette},
 		{"?", "", "list the keys and the signs", a.help},
 		{"esc backspace", "", "go back", func() {
-			if len(a.stack) == 1 {
+			if len(a.stack) == 1 && !a.underlay() {
 				a.tell("this is the top; %s quits", a.keyFor("q"))
 			}
 			a.back()

@@ -59,7 +59,7 @@ func outcome(m *query.Matrix, added action.Added) string {
 	case system < 0 && len(m.Clusters) == 1:
 		return "there is one cluster"
 	case system < 0 || m.ClusterOf(system) == 0:
-		return "there are now " + show.Count(len(m.Clusters), "cluster")
+		return "there are " + show.Count(len(m.Clusters), "cluster")
 	case len(m.Clusters[m.ClusterOf(system)-1].Systems) == 1:
 		return fmt.Sprintf("%s behaves like no other: it is C%d", added.Name, m.ClusterOf(system))
 	}

@@ -59,13 +59,8 @@ func (a *app) bringIn(path string, bring bringer, options format.Options) {
 
 // addOverview is for a cube that had one abstraction, and so was opened without one.
 func (a *app) addOverview(waited bool) {
-	if _, ok := a.stack[0].(*overview); !ok && len(a.matrices) > 1 {
-		above := a.stack
-		a.stack = nil
-		a.push(newOverview(a))
-		if a.stack = append(a.stack, above...); waited && len(above) == 1 {
-			a.back()
-		}
+	if len(a.matrices) > 1 && a.underlay() && waited && len(a.stack) == 2 {
+		a.back()
 	}
 }
 

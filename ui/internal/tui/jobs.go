@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -147,7 +148,7 @@ func (a *app) finish(j *job, s runner.Summary, then reply, err error) {
 	case s.Planned == 0 && j.request.Tests != nil:
 		a.fail("the test is added but cannot run, since no system here has source; A adds one, and u takes the test back")
 	case s.Planned == 0:
-		a.tell("executed nothing: no system with source lacks a cell")
+		a.tell("executed nothing: %s", cmp.Or(action.WhyNoCell(a.matrices), "no system with source lacks a cell"))
 	case j.outcome != nil:
 		a.tell("%s · %s", done, j.outcome())
 	default:

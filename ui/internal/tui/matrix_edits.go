@@ -45,7 +45,7 @@ func (s *matrixScreen) remove() {
 	var choices []binding
 	if row >= 0 {
 		if oracle := cmp.Or(c.oracle, s.m.Oracle(s.oracle)); oracle.Expected[row] != nil {
-			choices = append(choices, binding{"e", "", "what " + oracle.Name + " expects on this row", func() {
+			choices = append(choices, binding{"e", "", "this row's expectation in the oracle " + oracle.Name, func() {
 				s.chooseOracle(oracle.Name)
 				s.expect(s.m, row, "")
 			}})

@@ -91,7 +91,7 @@ func (a *app) editOracle(act func(context.Context) (string, error), then func())
 func (a *app) fillOracle(act func(context.Context) (int, error)) {
 	a.editOracle(func(ctx context.Context) (string, error) {
 		changed, err := act(ctx)
-		return undoable(show.Count(changed, "cell")+" changed", changed), err
+		return undoable(show.Count(changed, "expectation")+" changed", changed), err
 	}, func() {})
 }
 

@@ -32,11 +32,11 @@ func TestAVoteShowsItsSupportAndIsRelaxed(t *testing.T) {
 	u.press("u").sees("vote, 4 of 5").misses("20 | 21")
 	path := filepath.Join(t.TempDir(), "o.csv")
 	u.press("O", "a", "O", "w", path, "enter").sees("wrote 2 rows")
-	u.press("o", "copy", "enter", "O", "i", path, "enter").sees("2 cells changed", "imported from o.csv")
+	u.press("o", "copy", "enter", "O", "i", path, "enter").sees("2 expectations changed", "imported from o.csv")
 }
 
 func TestTheOverviewVotesAndReviewsTheWholeCube(t *testing.T) {
 	u := onSamples(t, 80, 24).press("W").sees("review", "deciding", "undecided").press("1").sees("1 answered")
 	u.press("esc", "O", "V", "a").sees("the systems that pass expected").press("o", "v").sees("expected already")
-	u.press("O", "x", "O", "t").sees("cells changed").misses("unjudged")
+	u.press("O", "x", "O", "t").sees("expectations changed").misses("unjudged")
 }

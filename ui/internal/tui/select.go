@@ -3,7 +3,9 @@ package tui
 import (
 	"context"
 	"strconv"
+	"strings"
 
+	"srmlab/query"
 	"srmlab/ui/internal/action"
 )
 
@@ -24,6 +26,18 @@ func (a *app) selections(sc action.Scope) []binding {
 	return []binding{
 		{"f", "", "every system that does not pass", func() { keep(action.SelectRequest{Passing: true}) }},
 		{"d", "", "every system whose source an earlier one has", func() { keep(action.SelectRequest{Distinct: true}) }},
+		{"w", "", "all but those with a tag, a language or a cluster", func() {
+			p := &prompt{label: "keep", about: "a dimension and its member, such as model=small or cluster=C1"}
+			p.submit = func(text string) {
+				if d, name, given := strings.Cut(text, "="); given {
+					keep(action.SelectRequest{Where: query.Slice{query.Dimension(strings.TrimSpace(d)): {strings.TrimSpace(name)}}})
+				} else {
+					a.fail("give a dimension, = and its member, such as language=python")
+					a.prompt = p
+				}
+			}
+			a.ask(p, "")
+		}},
 		{"r", "", "all but a random choice of systems", func() {
 			p := &prompt{label: "keep", about: "how many systems"}
 			p.submit = func(text string) {

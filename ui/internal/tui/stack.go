@@ -41,6 +41,18 @@ func (a *app) back() {
 	}
 }
 
+// underlay puts the overview beneath the open screens, and reports whether it was not there.
+func (a *app) underlay() bool {
+	if _, there := a.stack[0].(*overview); there {
+		return false
+	}
+	above := a.stack
+	a.stack = nil
+	a.push(newOverview(a))
+	a.stack = append(a.stack, above...)
+	return true
+}
+
 // backTo is keep, except that it stops at an editor with text to lose, which then asks.
 func (a *app) backTo(n int) bool {
 	for i := len(a.stack) - 1; i >= n; i-- {

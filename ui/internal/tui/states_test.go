@@ -66,3 +66,14 @@ func TestAMatrixOffersItsOracles(t *testing.T) {
 func TestAdviceNamesTheUsersKeys(t *testing.T) {
 	samplesWith(t, Options{Keys: keysOf(t, "[keys]\n'/' = 'z'")}).press("z", "{r}", "enter").sees("No abstraction matches the filter. z changes it.")
 }
+
+func TestALoneMatrixLeadsToTheOverview(t *testing.T) {
+	u := onFile(t, export(t, "t", "a", "1|2", "b", "1|3", "c", "1|2"), 80, 24).press("esc", "i").sees("write the HTML report")
+	u.press("esc", "x", "w", "cluster=C1", "enter").sees("kept 2 systems and removed 1").press("esc").sees("this is the top")
+}
+
+func TestALongChangeKeepsWhatTheCodeBecomes(t *testing.T) {
+	if got := briefChange("max(low, min(x, high)) → None", 24); got != "max(low, min(x, … → None" {
+		t.Errorf("it is cut to %q", got)
+	}
+}

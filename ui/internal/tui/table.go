@@ -151,9 +151,9 @@ func (s *tableScreen) view(width, height int) []string {
 	return append(caption, s.rowsView(width, height-len(caption))...)
 }
 
-// longCaption returns the lines of a caption that takes several.
+// longCaption returns the lines of a caption that would crowd the status line.
 func (s *tableScreen) longCaption(width int) []string {
-	if lines := s.pen.Paragraph(show.Start(s.table.Caption, width), s.pen.Dim, width); len(lines) > 1 {
+	if lines := s.pen.Paragraph(show.Start(s.table.Caption, width), s.pen.Dim, width); len(lines) > 1 || s.pen.StringWidth(s.table.Caption)+len("◂ 10  10 more ▸  line 10/10") > width {
 		return lines
 	}
 	return nil
