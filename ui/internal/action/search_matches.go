@@ -143,7 +143,7 @@ func (s *Session) rankMatches(ctx context.Context, tx *cube.Tx, f Found, all []C
 }
 
 // HasReference reports whether the matrix has a system that the candidates are meant to be like.
-func (f Found) HasReference() bool { return f.Matrix != nil && f.Matrix.Reference() >= 0 }
+func (f Found) HasReference() bool { return f.Matrix != nil && f.Reference() >= 0 }
 
 // LacksCoverage reports whether the ranking goes by coverage, and no match that is listed has any.
 func (f Found) LacksCoverage() bool {
@@ -173,7 +173,7 @@ func (f *Found) choose(req MatchesRequest, all []Candidate) {
 
 // candidates returns every adapter: by verdict, by how much it gets right, and then by how closely it fits.
 func (f *Found) candidates(strict *query.Oracle) (all []Candidate) {
-	reference := f.Matrix.Reference()
+	reference := f.Reference()
 	for i, system := range f.Systems {
 		if system.Origin != cube.Found {
 			continue
