@@ -2,6 +2,7 @@ version: "2"
 
 linters:
   default: standard
+  disable: [govet] # .ci/run has go vet itself
   enable: [depguard, errorlint, misspell, nilerr, revive, unconvert]
   settings:
     errcheck:

@@ -74,6 +74,7 @@ func TestTheManPageHasEveryCommandAndVariable(t *testing.T) {
 }
 
 func TestTheManPagesExamplesWork(t *testing.T) {
+	onlyIfLong(t)
 	t.Parallel()
 	needProgram(t, "python3")
 	l := newLab(t)

@@ -32,6 +32,7 @@ func TestTheServersLogHasNoCredential(t *testing.T) {
 }
 
 func TestTheLimitsOnJobsAndInput(t *testing.T) {
+	onlyIfLong(t)
 	t.Parallel()
 	l := sharedLab(t)
 	l.makeKeys()

@@ -110,6 +110,11 @@ func TestEachRoleIsHeldToItsRights(t *testing.T) {
 		for _, u := range uses[command] {
 			prepared := u.before == ""
 			for rank, guest := range guests {
+				// Roles are ordered, so the two at the boundary stand for the others.
+				least := slices.Index(append(slices.Clone(guests), nobody), u.least)
+				if !*long && rank != least && rank != least-1 {
+					continue
+				}
 				allowed, line := u.least != nobody && rank >= slices.Index(guests, u.least), command+" "+strings.ReplaceAll(u.args, "GUEST", guest)
 				if !prepared {
 					s.does(runnerGuest, u.before)

@@ -150,6 +150,7 @@ func TestTheSamplesSuitesPassOnRightSystemsOnly(t *testing.T) {
 			l := newLab(t).frugal()
 			source := filepath.Join(samples, "gcd")
 			if f.name != "pytest" {
+				onlyIfLong(t)
 				// One file, beside the source that it asks for.
 				file := map[string]string{"node": "gcd.test.js", "junit": "GcdTest.java", "go": "gcd_test.go"}[f.name]
 				said, command := l.exportSuite(source, file, "--as", f.name)
