@@ -43,6 +43,13 @@ func TestAMistakeCostsNoCellOfTheLastRun(t *testing.T) {
 	l.wantSteps("mended", "all 3+9", "s.star")
 }
 
+func TestMeasuringCoverageCountsAsExecuting(t *testing.T) {
+	l := studyLab(t)
+	l.write("s.star", "step('run')\nimport_('gcd')\nrun()\nstep('cover')\ncover()\n")
+	l.wantSteps("at first", "run 9+0, cover 9+0", "s.star")
+	l.wantSteps("again", "run kept, cover kept", "s.star")
+}
+
 func TestARerunSeesEveryKindOfInputChange(t *testing.T) {
 	l := studyLab(t)
 	l.write("p/alpha/x.py", "def f(x): return 1\n", "p/beta/x.py", "def f(x): return 1\n", "p/x.csv", "a\n1\n", "p/more/1.txt", "", "p/own/old.txt", "",

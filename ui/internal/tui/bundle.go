@@ -87,7 +87,7 @@ func (s *verification) wrapped(p *draw.Pen, width int) (lines []string) {
 
 func (s *verification) view(width, height int) []string {
 	if len(s.table.Rows) == 0 {
-		lines := s.wrapped(s.pen, width)
+		lines := append(s.wrapped(s.pen, width), s.advise("There is no finding to list. {esc} goes back.", width)...)
 		return lines[:min(len(lines), height)]
 	}
 	return s.tableScreen.view(width, height)
