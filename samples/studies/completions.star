@@ -37,7 +37,7 @@ run()
 print("1. pass@1 by model")
 keep(passk, "1-pass-at-1", k=1, by="model")
 
-# A count of candidates, unlike a time budget, does not depend on the speed of the machine.
+# With a count of candidates, unlike a time budget, the machine's speed matters only for calls near the time limit.
 step("reproduce")
 found = generate(evaluations=evaluations, seed=1)
 table(found, columns=["abstraction", "tests", "exposed", "pass_before", "pass_after"], output="2-generated-tests.csv")
