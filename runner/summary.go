@@ -25,9 +25,11 @@ type Summary struct {
 // Done counts the planned cells that have been dealt with.
 func (s Summary) Done() int { return s.Executed + s.Reused + s.Skipped }
 
-// Left estimates the time to the end from the pace so far. It is 0 while that says too little.
+// Left estimates the time to the end from the pace so far. It is 0 while that says too little:
+// the first cells also pay for starting runtimes and compiling.
 func (s Summary) Left() time.Duration {
-	if s.Done() == 0 || s.Done() >= s.Planned || s.Elapsed < 2*time.Second {
+	early := s.Elapsed < 2*time.Second || s.Done()*10 < s.Planned && s.Elapsed < time.Minute
+	if early || s.Done() == 0 || s.Done() >= s.Planned {
 		return 0
 	}
 	left := time.Duration(float64(s.Elapsed) * float64(s.Planned-s.Done()) / float64(s.Done()))

@@ -14,7 +14,7 @@ import (
 
 // sliceFlags choose a measure, and the cells that it is taken over.
 type sliceFlags struct {
-	Measure   query.Measure   `placeholder:"M" help:"pass-rate (the default), pass@K, output, clusters, systems, outcomes, an outcome such as timeout, flaky, time, memory, or an imported measurement."`
+	Measure   query.Measure   `placeholder:"M" help:"pass-rate (the default), pass@K, output, clusters, systems, outcomes, an outcome such as timeout, flaky, time, memory, lines_of_code, complexity, line_coverage, branch_coverage, or an imported measurement."`
 	Aggregate query.Aggregate `enum:"mean,sum,min,max," default:"" placeholder:"HOW" help:"How time, memory and measurements are merged: mean (the default), sum, min or max."`
 	Where     []string        `sep:"none" placeholder:"D=MEMBER" help:"Only the cells with this member of a dimension. May be repeated."`
 }
