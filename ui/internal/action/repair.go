@@ -43,8 +43,10 @@ type Repair struct {
 
 // Repairs has an entry for each failing system.
 type Repairs struct {
-	List     []Repair
-	Warnings []string
+	List []Repair
+	// Unsearched counts the failing systems that a search which was cut short did not finish.
+	Unsearched int
+	Warnings   []string
 }
 
 // Repair runs what is missing, searches, and stores the patches, which replace each system's earlier ones.
@@ -67,7 +69,7 @@ func (s *Session) Repair(ctx context.Context, req RepairRequest) (Repairs, error
 		for i := 0; i < len(r.run.Abstractions) && err == nil; i++ {
 			err = r.abstraction(ctx, r.matrices[r.run.Abstractions[i]])
 		}
-		all.List = r.done
+		all.List, all.Unsearched = r.done, r.progress.Planned-len(r.done)
 		return all, cmp.Or(err, r.store(ctx, err == nil))
 	}))
 }
@@ -187,7 +189,10 @@ func (all Repairs) String() string {
 			disputed++
 		}
 	}
-	text := fmt.Sprintf("repaired %d of %s", repaired, show.Count(len(all.List), "failing system"))
+	text := fmt.Sprintf("repaired %d of %s", repaired, show.Count(len(all.List)+all.Unsearched, "failing system"))
+	if all.Unsearched > 0 {
+		text += fmt.Sprintf(", and stopped with %d still to search", all.Unsearched)
+	}
 	if disputed > 0 {
 		text += fmt.Sprintf("; for %d, the patches disagree on other inputs", disputed)
 	}
