@@ -61,7 +61,8 @@ func authorIn(ctx context.Context) string {
 	return name
 }
 
-var systemUser = sync.OnceValue(func() string {
+// SystemUser names whoever runs this process, who signs what no guest does.
+var SystemUser = sync.OnceValue(func() string {
 	if u, err := user.Current(); err == nil {
 		return u.Username
 	}
@@ -69,4 +70,4 @@ var systemUser = sync.OnceValue(func() string {
 })
 
 // Author returns the name that signs the transaction's changes.
-func (tx *Tx) Author() string { return cmp.Or(tx.author, systemUser()) }
+func (tx *Tx) Author() string { return cmp.Or(tx.author, SystemUser()) }

@@ -40,7 +40,7 @@ const (
 
 // find is driver.Find, once for each runtime that is there.
 func (b *Bench) find(ctx context.Context, language, command string) (driver.Runtime, error) {
-	if ledgerOf(ctx).ShellRuntimes {
+	if LedgerOf(ctx).ShellRuntimes {
 		command = ""
 	}
 	key := [2]string{language, command}

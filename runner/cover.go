@@ -31,7 +31,7 @@ func Cover(ctx context.Context, c *cube.Cube, options Options) (Summary, error) 
 	if err := c.View(ctx, pass.plan); err != nil || pass.summary.Planned == 0 {
 		return pass.summary, err
 	}
-	defer func() { ledgerOf(ctx).enter(pass.summary) }()
+	defer func() { LedgerOf(ctx).enter(pass.summary) }()
 	start := time.Now()
 	commit := func() error {
 		if len(pass.covered) == 0 {

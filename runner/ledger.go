@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"srmlab/cube"
 	"srmlab/runner/internal/driver"
@@ -17,11 +18,14 @@ type Ledger struct {
 	Earlier func() []*cube.Cube
 	// ShellRuntimes finds runtimes by the variables alone, and never by the programs that a cube remembers, which may be someone else's.
 	ShellRuntimes bool
+	// Lacking is set by work that a second try may complete: a run without a library, or a request to a model that failed.
+	Lacking atomic.Bool
+	// Taken, which is needed with Earlier, has the replies of a model that were taken from there, by when each was asked for.
+	Taken map[time.Time]bool
 
 	mutex            sync.Mutex
 	executed, reused int
 	runtimes         []RuntimeChoice
-	lacking          atomic.Bool
 }
 
 // RuntimeChoice is the runtime that a run looked for. Version is empty if there was none.
@@ -44,7 +48,8 @@ func WithLedger(ctx context.Context, l *Ledger) context.Context {
 	return context.WithValue(ctx, ledgerKey{}, l)
 }
 
-func ledgerOf(ctx context.Context) *Ledger {
+// LedgerOf returns a context's ledger, or else one that nobody reads.
+func LedgerOf(ctx context.Context) *Ledger {
 	if l, has := ctx.Value(ledgerKey{}).(*Ledger); has {
 		return l
 	}
@@ -57,9 +62,6 @@ func (l *Ledger) Totals() (executed, reused int, runtimes []RuntimeChoice) {
 	defer l.mutex.Unlock()
 	return l.executed, l.reused, slices.Clone(l.runtimes)
 }
-
-// Lacking reports whether a run left systems out for want of a library.
-func (l *Ledger) Lacking() bool { return l.lacking.Load() }
 
 func (l *Ledger) enter(s Summary) {
 	l.mutex.Lock()

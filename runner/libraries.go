@@ -15,7 +15,7 @@ func (p *planner) leaveUnequipped() {
 		if err == nil {
 			return false
 		}
-		ledgerOf(p.ctx).lacking.Store(true)
+		LedgerOf(p.ctx).Lacking.Store(true)
 		p.summary.warn("some systems are not run: %v", err)
 		for _, c := range u.columns {
 			left[c.cell.System] = true

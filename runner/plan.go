@@ -64,7 +64,7 @@ func makePlan(ctx context.Context, tx *cube.Tx, options Options) (*plan, error) 
 		for i, u := range p.units {
 			digests[i] = u.digest
 		}
-		sources, known := tx.Sources(p.systems...), ledgerOf(ctx).known(ctx, tx, digests)
+		sources, known := tx.Sources(p.systems...), LedgerOf(ctx).known(ctx, tx, digests)
 		var origins map[cube.Identity]cube.Setup
 		if options.Remote != nil {
 			known, origins = anyRuntime(known, snap.Setups)
@@ -118,7 +118,7 @@ func (p *planner) runtime(language string) *driver.Runtime {
 
 func (p *planner) find(language string) (driver.Runtime, error) {
 	found, err := p.Bench.find(p.ctx, language, p.commands[language])
-	ledgerOf(p.ctx).chose(RuntimeChoice{language, found.Version, driver.Revision})
+	LedgerOf(p.ctx).chose(RuntimeChoice{language, found.Version, driver.Revision})
 	return found, err
 }
 

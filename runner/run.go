@@ -63,7 +63,7 @@ func Run(ctx context.Context, c *cube.Cube, options Options) (Summary, error) {
 		sandbox.Sweep()
 	}
 	err = execute(ctx, c, p, box, options)
-	ledgerOf(ctx).enter(p.summary)
+	LedgerOf(ctx).enter(p.summary)
 	return p.summary, err
 }
 

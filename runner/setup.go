@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -31,7 +32,8 @@ func demanded(s cube.Setup) cube.Setup {
 }
 
 // anyRuntime files known results under what is demanded of them, and says how
-// each was really made. Among several it takes the setup that the cube met last.
+// each was really made. Among several it takes the setup that the cube met last. Those that only
+// an earlier run of a study has come after all these, and go by their names.
 func anyRuntime(known map[cube.Identity][]cube.Result, setups map[cube.ID]cube.Setup) (map[cube.Identity][]cube.Result, map[cube.Identity]cube.Setup) {
 	order := map[cube.Setup]cube.ID{}
 	for id, s := range setups {
@@ -40,7 +42,9 @@ func anyRuntime(known map[cube.Identity][]cube.Result, setups map[cube.ID]cube.S
 	results, origins := map[cube.Identity][]cube.Result{}, map[cube.Identity]cube.Setup{}
 	for id, rows := range known {
 		made := id.Setup
-		if id.Setup = demanded(made); order[made] > order[origins[id]] {
+		id.Setup = demanded(made)
+		rival, taken := origins[id]
+		if !taken || cmp.Or(cmp.Compare(order[made], order[rival]), cmp.Compare(made.Runtime, rival.Runtime), cmp.Compare(rival.Limits, made.Limits)) > 0 {
 			results[id], origins[id] = rows, made
 		}
 	}

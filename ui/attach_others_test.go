@@ -22,6 +22,10 @@ func TestAHeldCubeIsASecondSource(t *testing.T) {
 		stdout, _ = second.run("oracle", "list", command+".srh", "expected")
 		l.wantText("the oracle after "+command, stdout, "4711")
 	}
+	l.write("s.star", "print('once')\noracle.list('expected', src='c.srh')\n")
+	if stdout, _ = second.run("study", "../s.star"); strings.Count(stdout, "once") != 1 || !strings.Contains(stdout, "4711") {
+		t.Errorf("a script that reads the cube printed\n%s", stdout)
+	}
 	if left, _ := os.ReadDir(l.path("tmp")); len(left) != 1 {
 		t.Errorf("the temporary folder has %v", left)
 	}

@@ -178,10 +178,12 @@ func TestAGuestDoesNotReachTheHost(t *testing.T) {
 			"oracle export x expected $new", "open --theme $old", "open --theme private.toml", "diff C1 C2 --sources --theme $old", "run --python $program",
 			"run --no-sandbox", "run --timeout 1h", "run --jobs 64", "oracle from-tests mine --author owner", "config --init",
 		},
-		"and no file": {`sql "FROM '$old'"`, `sql "FROM read_text('$old')"`, `sql "FROM glob('$dir/*')"`},
-		"only reads":  {`sql "COPY (SELECT 1) TO '$old'"`, `sql "COPY (SELECT 1) TO '$new'"`, `sql "ATTACH '$new'"`, "sql 'DELETE FROM srm_oracle'"},
-		"unexpected":  {"$old", "compare $old --a test --b value", "systems $old", "cat $old", "sh"},
-		"not closed":  {"sql 'FROM systems"},
+		"as oracle export does": {"oracle export expected -"},
+		"export --as parquet":   {"export --as lakehouse"},
+		"and no file":           {`sql "FROM '$old'"`, `sql "FROM read_text('$old')"`, `sql "FROM glob('$dir/*')"`},
+		"only reads":            {`sql "COPY (SELECT 1) TO '$old'"`, `sql "COPY (SELECT 1) TO '$new'"`, `sql "ATTACH '$new'"`, "sql 'DELETE FROM srm_oracle'"},
+		"unexpected":            {"$old", "compare $old --a test --b value", "systems $old", "cat $old", "sh"},
+		"not closed":            {"sql 'FROM systems"},
 	} {
 		for _, line := range lines {
 			got := s.ssh(runnerGuest, files.Replace(line))

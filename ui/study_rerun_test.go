@@ -135,3 +135,22 @@ func TestARecordingOfTwoRuntimesAndAMergeReplays(t *testing.T) {
 	_, told, _ = l.try("study", "s.star", "--runtime", "python=x")
 	l.wantText("no environment", told, "--runtime takes an environment")
 }
+
+func TestAStudyOnWorkersReusesTheCellsOfItsLastRun(t *testing.T) {
+	l := studyLab(t)
+	l.env = append(l.env, "SRMLAB_NATS_TOKEN="+farmToken)
+	l.write("s.star", "step('all')\nimport_('gcd')\nrun()\n")
+	l.wantSteps("here", "all 9+0", "s.star")
+	l.write("gcd/systems/more.py", "def gcd(a, b): return 1\n")
+	run := startDaemon(l, l.command("study", "s.star", "--listen", anyPort))
+	l.wantText("the advice", run.says("start workers with: "), "--token-file FILE")
+	startDaemon(l, l.command("worker", run.url(), "--languages", "python"))
+	l.wantText("on a worker", run.says("step all: done"), "executed 3 cells and reused 9")
+}
+
+func TestAStepThatHasNotRunNamesTheFunction(t *testing.T) {
+	l := studyLab(t)
+	l.write("s.star", "import_('gcd')\nabstractions()\n")
+	_, stderr := l.run("study", "s.star")
+	l.wantText("the advice", stderr, "run() does that")
+}

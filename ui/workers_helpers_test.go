@@ -146,7 +146,9 @@ func (d *daemon) says(text string) string {
 	return rest
 }
 
-func (d *daemon) url() string { return d.says("start workers with: srmlab worker ") }
+func (d *daemon) url() string {
+	return strings.Fields(d.says("start workers with: srmlab worker "))[0]
+}
 
 func (d *daemon) status() int {
 	d.Helper()

@@ -86,7 +86,14 @@ func listen(options *server.Options, tell func(string)) (e *embedded, err error)
 	if bound.IP.IsUnspecified() {
 		host, _ = os.Hostname()
 	}
-	tell(fmt.Sprintf("listening; start workers with: srmlab worker %s://%s", scheme, net.JoinHostPort(host, strconv.Itoa(bound.Port))))
+	flags := "--token-file FILE"
+	if options.Authorization == "" {
+		flags = "--user NAME --password-file FILE"
+	}
+	if options.TLSVerify {
+		flags += " --tls-cert FILE --tls-key FILE"
+	}
+	tell(fmt.Sprintf("listening; start workers with: srmlab worker %s://%s %s", scheme, net.JoinHostPort(host, strconv.Itoa(bound.Port)), flags))
 	return e, nil
 }
 

@@ -139,6 +139,9 @@ func Describe(r format.Report) string {
 }
 
 func (s *Session) exportLakehouse(ctx context.Context, req ExportRequest) (rows int, err error) {
+	if err := s.MayReach("files, and a Lakehouse is a folder; export --as parquet gives one file"); err != nil {
+		return 0, err
+	}
 	if req.Stream != nil {
 		return 0, errors.New("a Lakehouse is a folder; name a new one")
 	}

@@ -115,7 +115,7 @@ func (s *Session) Generate(ctx context.Context, req GenerateRequest) (Generated,
 	if err != nil {
 		return Generated{}, err
 	}
-	spell := one(func(run RunRequest) call { return req.call(s, run) })
+	spell := one(func(run RunRequest) call { return req.call(in, run) })
 	return asJob(ctx, s, "Generate", req.Run, recorded(s, spell, func(ctx context.Context, run RunRequest) (Generated, error) {
 		g := &generation{s: s, req: req, interview: in, run: run, grown: map[cube.ID]*Growth{}, spelled: map[cube.ID]string{}, report: Generated{Request: req}}
 		if err := g.begin(ctx); err != nil {

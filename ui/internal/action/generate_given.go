@@ -117,12 +117,12 @@ func (g *generation) takeGiven(ctx context.Context) error {
 }
 
 // call spells the request as it was made.
-func (req GenerateRequest) call(s *Session, run RunRequest) call {
-	if req.Strategy != ByModel {
+func (req GenerateRequest) call(in *interview, run RunRequest) call {
+	if in == nil {
 		return newCall("generate", req.Flags().duration("--timeout", run.Timeout))
 	}
 	req.Budget = 0
-	return req.Model.replayed(s, func(m ModelRequest) call {
+	return in.replayed(req.Model, func(m ModelRequest) call {
 		req.Model = m
 		return newCall("generate", req.Flags().duration("--timeout", run.Timeout))
 	})

@@ -40,9 +40,6 @@ func (g *generation) askModel(ctx context.Context) (err error) {
 			err = cmp.Or(err, g.ensureMutants(ctx, p))
 		}
 	}
-	if last := len(asked) - 1; err != nil && last >= 0 && !asked[last].Status.Answered() {
-		asked = asked[:last] // the error tells of it
-	}
 	switch answered := slices.ContainsFunc(asked, func(x cube.Exchange) bool { return x.Status.Answered() }); {
 	case answered:
 		g.warn(troubles(asked)...)

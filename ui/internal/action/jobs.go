@@ -101,7 +101,7 @@ func asJob[R any](ctx context.Context, s *Session, action string, req RunRequest
 		return work(ctx, req)
 	}
 	own, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	j := &job{Job: Job{By: cmp.Or(s.Name, "the owner"), Abstraction: req.Abstraction}, session: s, cancel: cancel}
+	j := &job{Job: Job{By: cmp.Or(s.Name, cube.SystemUser()), Abstraction: req.Abstraction}, session: s, cancel: cancel}
 	s.board.post(func() {
 		if len(s.board.jobs) >= maxJobs {
 			err = fmt.Errorf("%d runs are waiting already, which is the limit; try again later", maxJobs)

@@ -104,6 +104,8 @@ func (s *Session) CheckModel(_ context.Context, req ModelRequest) error {
 
 func (s *Session) clientFor(req ModelRequest) (*model.Client, error) {
 	switch {
+	case s.InScript && strings.TrimSpace(req.Model) == "":
+		return nil, errors.New("no model is named; give --model NAME, since a script does not read SRMLAB_MODEL")
 	case !s.IsGuest():
 		return req.client()
 	case req.Endpoint != "" || req.Key != nil || req.Model != "" || req.MaxTokens != 0 || req.Timeout != 0 || req.Template != "":
@@ -126,6 +128,8 @@ type interview struct {
 	batch    time.Time
 	// replies, if set, has those that are left for each abstraction.
 	replies map[string][]givenReply
+	// earlier has those of a study's last run that are left, once one was looked for.
+	earlier map[question][]earlierReply
 	// progress counts the requests.
 	progress runner.Summary
 	tell     func(runner.Summary)
@@ -169,7 +173,7 @@ func (in *interview) ask(ctx context.Context, index int, a cube.Abstraction, rep
 	if seed %= 1 << 31; in.replies != nil {
 		x = in.nextReply(a.Name, prompt, int(seed))
 	} else {
-		x, err = in.client.Ask(ctx, prompt, int(seed))
+		x, err = in.askOrReuse(ctx, a.Name, prompt, int(seed))
 	}
 	x.Abstraction, x.Purpose, x.Batch, x.Repeat = a.ID, in.purpose, in.batch, repeat
 	return x, err

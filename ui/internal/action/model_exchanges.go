@@ -14,11 +14,7 @@ import (
 // exchangesIn returns those of a scope's abstractions, and the name of each abstraction.
 func exchangesIn(tx *cube.Tx, sc Scope) ([]cube.Exchange, map[cube.ID]string, error) {
 	ids, err := sc.abstractions(tx)
-	names := map[cube.ID]string{}
-	for _, a := range tx.Abstractions() {
-		names[a.ID] = a.Name
-	}
-	return tx.Exchanges(ids), names, err
+	return tx.Exchanges(ids), namesByID(tx.Abstractions()), err
 }
 
 // Exchanges lists the requests to models, the oldest first.
@@ -82,7 +78,17 @@ func (s *Session) Transcript(ctx context.Context, number int) (t Transcript, err
 
 // Sections are the titles and the texts of a transcript, for people. The texts are as the model wrote them.
 func (t Transcript) Sections() (sections [][2]string) {
-	settings := fmt.Sprintf("%s at %s, seed %d", t.Model, t.Endpoint, t.Seed)
+	// A bundle names neither the server nor the author.
+	settings, asked := t.Model, "asked"
+	if t.Endpoint == givenEndpoint {
+		settings += ", from given replies"
+	} else if t.Endpoint != "" {
+		settings += " at " + t.Endpoint
+	}
+	if t.Author != "" {
+		asked += " by " + t.Author
+	}
+	settings += fmt.Sprint(", seed ", t.Seed)
 	if t.Temperature != nil {
 		settings += fmt.Sprint(", temperature ", *t.Temperature)
 	}
@@ -93,7 +99,7 @@ func (t Transcript) Sections() (sections [][2]string) {
 	for _, d := range t.Dropped {
 		dropped = append(dropped, strings.TrimSuffix(d.Test+": "+d.Reason+": "+d.Detail, ": "))
 	}
-	about := fmt.Sprintf("%s\nasked by %s at %s UTC; %s after %.1f s\n%s", settings, t.Author, t.Asked.Format(time.DateTime), t.Status, t.Elapsed.Seconds(), t.Detail)
+	about := fmt.Sprintf("%s\n%s at %s UTC; %s after %.1f s\n%s", settings, asked, t.Asked.Format(time.DateTime), t.Status, t.Elapsed.Seconds(), t.Detail)
 	title := fmt.Sprintf("Exchange %d: a system for %s", t.ID, t.In)
 	if t.Purpose == cube.ForTests {
 		title = fmt.Sprintf("Exchange %d: tests of %s in %s, repeat %d", t.ID, t.Subject, t.In, t.Repeat)

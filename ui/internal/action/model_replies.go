@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ type givenReply struct {
 	Abstraction string      `json:"abstraction"`
 	Model       string      `json:"model"`
 	Temperature *float64    `json:"temperature,omitempty"`
+	MaxTokens   int         `json:"max_tokens,omitempty"`
 	Status      cube.Status `json:"status"`
 	Detail      string      `json:"detail,omitempty"`
 	Reply       string      `json:"reply"`
@@ -24,17 +26,25 @@ type givenReply struct {
 
 var exchangeStatuses = []cube.Status{cube.Complete, cube.CutOff, cube.Filtered, cube.Refused, cube.Empty, cube.Oversized, cube.Rejected, cube.Failed}
 
-func repliesOf(tx *cube.Tx, exchanges []cube.ID) (lines string) {
+// givenEndpoint stands for the server of an exchange that had none.
+const givenEndpoint = "given"
+
+func namesByID(all []cube.Abstraction) map[cube.ID]string {
 	names := map[cube.ID]string{}
-	for _, a := range tx.Abstractions() {
+	for _, a := range all {
 		names[a.ID] = a.Name
 	}
+	return names
+}
+
+func repliesOf(tx *cube.Tx, exchanges []cube.ID) (lines string) {
+	names := namesByID(tx.Abstractions())
 	for _, id := range exchanges {
 		if x, found := tx.Exchange(id); found {
 			if !x.Status.Answered() {
 				x.Detail = "the request failed" // its words may name the endpoint
 			}
-			lines += jsonLine(givenReply{names[x.Abstraction], x.Model, x.Temperature, x.Status, x.Detail, x.Reply})
+			lines += jsonLine(givenReply{names[x.Abstraction], x.Model, x.Temperature, x.MaxTokens, x.Status, x.Detail, x.Reply})
 		}
 	}
 	return lines
@@ -53,7 +63,8 @@ func (in *interview) takeReplies(text string) error {
 		case r.Model == "" || in.client.Model != "" && r.Model != in.client.Model:
 			return errors.New("every reply names the same model")
 		}
-		in.client.Model, in.replies[r.Abstraction] = r.Model, append(in.replies[r.Abstraction], r)
+		in.client.Model, in.client.Temperature, in.client.MaxTokens = r.Model, r.Temperature, r.MaxTokens
+		in.replies[r.Abstraction] = append(in.replies[r.Abstraction], r)
 		return nil
 	})
 	if err == nil && len(in.replies) == 0 {
@@ -67,17 +78,27 @@ func (in *interview) nextReply(abstraction, prompt string, seed int) (x cube.Exc
 	if left := in.replies[abstraction]; len(left) > 0 {
 		r := left[0]
 		in.replies[abstraction] = left[1:]
-		x = cube.Exchange{Asked: time.Now(), Endpoint: "given", Model: r.Model, Temperature: r.Temperature, Seed: seed, Prompt: prompt, Reply: r.Reply, Status: r.Status, Detail: r.Detail}
+		x = cube.Exchange{
+			Asked: time.Now(), Endpoint: givenEndpoint, Model: r.Model, Temperature: r.Temperature, MaxTokens: r.MaxTokens,
+			Seed: seed, Prompt: prompt, Reply: r.Reply, Status: r.Status, Detail: r.Detail,
+		}
 	}
 	return x
 }
 
 // replayed spells a request without the model's settings, since the exchanges that it will have bring their own.
-func (req ModelRequest) replayed(s *Session, spell func(ModelRequest) call) call {
+func (in *interview) replayed(req ModelRequest, spell func(ModelRequest) call) call {
 	var files []inputFile
-	c := spell(ModelRequest{Repeats: req.Repeats, Template: s.reading(&files, req.Template)})
+	c := spell(ModelRequest{Repeats: req.Repeats, Template: in.s.reading(&files, req.Template)})
 	c.Flags, c.Files = c.Flags.If(true, "--replies"), files
-	c.Remark = "These are the replies that the model gave. Without replies and input, a model is asked anew."
+	settings := fmt.Sprintf("model=%q", in.client.Hide(in.client.Model))
+	if t := in.client.Temperature; t != nil {
+		settings += fmt.Sprint(", temperature=", *t)
+	}
+	if n := in.client.MaxTokens; n > 0 {
+		settings += fmt.Sprint(", max_tokens=", n)
+	}
+	c.Remark = "These are the replies that the model gave. To ask it anew, replace replies and input with " + settings
 	return c
 }
 

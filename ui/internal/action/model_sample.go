@@ -76,7 +76,7 @@ func (s *Session) Sample(ctx context.Context, req SampleRequest) (Sampled, error
 		return Sampled{}, fmt.Errorf("the description is over the limit of %d KiB", maxDescription>>10)
 	}
 	spell := one(func(run RunRequest) call {
-		return req.Model.replayed(s, func(m ModelRequest) call {
+		return in.replayed(req.Model, func(m ModelRequest) call {
 			plain := req
 			plain.Model = m
 			return newCall("sample", plain.Flags().duration("--timeout", run.Timeout))
@@ -128,10 +128,10 @@ func (s *Session) askForSystems(ctx context.Context, in *interview, req SampleRe
 			}
 			fault := s.keepSample(context.WithoutCancel(ctx), task, &x)
 			x.Prompt, x.Reply, next = "", "", next+len(x.Systems)
-			if done.Systems = append(done.Systems, x.Systems...); err != nil || fault != nil {
+			if asked, done.Systems = append(asked, x), append(done.Systems, x.Systems...); err != nil || fault != nil {
 				return asked, cmp.Or(err, fault)
 			}
-			if asked = append(asked, x); x.Status == cube.Rejected {
+			if x.Status == cube.Rejected {
 				break
 			}
 		}

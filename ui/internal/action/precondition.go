@@ -30,10 +30,7 @@ func (s *Session) Preconditions(ctx context.Context, sc Scope) (c Conditions, er
 		if err != nil {
 			return err
 		}
-		names := map[cube.ID]string{}
-		for _, a := range chosen {
-			names[a.ID] = a.Name
-		}
+		names := namesByID(chosen)
 		c.List = tx.Preconditions(idsOf(chosen)...)
 		for _, p := range c.List {
 			c.add(names[p.Abstraction], p.Operation, string(p.Origin), p.Code)

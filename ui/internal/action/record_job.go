@@ -21,8 +21,8 @@ type jobEntry struct {
 	turn turn
 	// number is 0 until it is written.
 	number atomic.Int64
-	// logged is set by any change, and beyondCells by one that is more than cells and their coverage.
-	logged, beyondCells atomic.Bool
+	// logged is set by any change, cells by one of cells or their coverage, and beyondCells by any other.
+	logged, cells, beyondCells atomic.Bool
 
 	sync.Mutex
 	calls []call
@@ -100,16 +100,16 @@ func recorded[R any](s *Session, spell func(*cube.Tx, RunRequest) []call, work f
 		}
 		result, err = work(ctx, run)
 
-		calls := j.stated(err == nil)
+		calls, changed, same := j.stated(err == nil), j.logged.Load(), func(a, b cube.Stamp) bool { return a == b }
 		if err != nil && !j.beyondCells.Load() && len(calls) > 0 && calls[0].Command != "run" {
 			// It got no further than the cells that were missing, and may fail again.
 			calls = []call{newCall("run", append(in(run.Abstraction), stated.limits()...))}
 			calls[0].Unfinished = true
+			changed, same = j.cells.Load(), func(a, b cube.Stamp) bool { return a.Recorded == b.Recorded }
 		}
 		ctx = context.WithoutCancel(ctx)
-		changed := j.logged.Load()
 		fault := s.cube.View(ctx, func(tx *cube.Tx) error {
-			changed = changed || j.number.Load() != 0 && !maps.Equal(before, tx.Stamps()) || run.Timeout != 0 && (runner.Options{}).Settled(tx).Timeout != limit
+			changed = changed || j.number.Load() != 0 && !maps.EqualFunc(before, tx.Stamps(), same) || run.Timeout != 0 && (runner.Options{}).Settled(tx).Timeout != limit
 			return nil
 		})
 		if !changed {
@@ -156,7 +156,9 @@ func (s *Session) updateJob(ctx context.Context, j *jobEntry, fn func(tx *cube.T
 
 // noteChange puts one of a job's transactions down to it.
 func (s *Session) noteChange(ctx context.Context, tx *cube.Tx, j *jobEntry, what string) {
-	if j.logged.Store(true); what != "run" && what != "coverage" {
+	if j.logged.Store(true); what == "run" || what == "coverage" {
+		j.cells.Store(true)
+	} else {
 		j.beyondCells.Store(true)
 	}
 	if calls := j.stated(false); j.number.Load() == 0 && len(calls) > 0 {

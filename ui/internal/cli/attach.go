@@ -32,7 +32,7 @@ func (e *env) holds(source string) bool {
 }
 
 func (e *env) ifHeld(source string, err error) error {
-	if errors.Is(err, cube.ErrInUse) && e.visit == nil && strings.HasPrefix(err.Error(), source+" ") {
+	if errors.Is(err, cube.ErrInUse) && e.visit == nil && e.script == nil && strings.HasPrefix(err.Error(), source+" ") {
 		return heldElsewhere{err, source}
 	}
 	return err

@@ -120,6 +120,10 @@ func (e *env) with(source string, access action.Access, fn func(*action.Session)
 	if e.holds(source) {
 		return fn(e.held)
 	}
+	// A study cannot move to the process that holds one of its sources.
+	if e.script != nil && access == action.Read {
+		access = action.Borrow
+	}
 	s, warnings, err := e.caller.Open(e, []string{source}, access)
 	if err != nil {
 		return e.ifHeld(source, err)

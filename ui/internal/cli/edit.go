@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,8 +38,10 @@ func (c importCommand) Run(e *env) error {
 	if c.Samples == (len(c.Path) > 0) {
 		return usageError{errors.New("name the cube and then what to import, or give --samples instead")}
 	}
-	if n := len(c.Path); n > 0 && filepath.Ext(c.Cube) != cube.Extension && filepath.Ext(c.Path[n-1]) == cube.Extension && !cube.IsCube(c.Path[n-1]) {
-		return usageError{fmt.Errorf("the cube comes first: srmlab import %s %s", c.Path[n-1], c.Cube)}
+	if n := len(c.Path); n > 0 && !cube.IsCube(c.Cube) && cube.IsCube(c.Path[n-1]) {
+		if _, err := os.Stat(c.Path[n-1]); err != nil {
+			return usageError{fmt.Errorf("the cube comes first: srmlab import %s %s", c.Path[n-1], c.Cube)}
+		}
 	}
 	report, err := e.importInto(action.ImportRequest{Cube: c.Cube, Paths: c.Path, Samples: c.Samples, Options: format.Options{
 		Abstraction: c.Abstraction, Tags: c.Tag, Problems: c.Problems, Clean: c.Clean, BaseOnly: c.Tests == "base",

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,7 +50,8 @@ func (c evalCommand) Run(e *env) error {
 			return err
 		}
 		c.Cube = dataSuffix().ReplaceAllString(filepath.Base(first), "") + cube.Extension
-		if c.Cube = e.caller.Path(c.Cube); cube.IsCube(c.Cube) {
+		c.Cube = e.caller.Path(c.Cube)
+		if _, err := os.Stat(c.Cube); err == nil {
 			e.tell("%s exists, so it grows and all its samples count; --cube names another", c.Cube)
 		}
 	}

@@ -79,6 +79,8 @@ func (l listing) warnIfNotRun(e *env, s *action.Session) {
 	case slices.ContainsFunc(all, func(m *query.Matrix) bool { return len(m.Clusters) > 0 }) || l.Derived != "":
 	case action.WhyNoCell(all) != "":
 		e.tell("%s", action.WhyNoCell(all))
+	case e.script != nil && s == e.held:
+		e.tell("nothing has run by this step; run() does that")
 	case study.Is(filepath.Dir(s.Path())):
 		e.tell("nothing has run by this step of its study")
 	case s.Stored():

@@ -118,7 +118,7 @@ func (c acceptCommand) Run(e *env) error {
 			done, options.Systems = "added "+added.Name, added.Systems
 		}
 		if errors.Is(err, action.ErrNoFile) {
-			return fmt.Errorf("%w with --into", err)
+			return fmt.Errorf("%w: give --into the file that has its source", err)
 		} else if errors.Is(err, action.ErrFailingPatch) {
 			return fmt.Errorf("%w with repair, or give the --oracle, --tests and --equality that repair had", err)
 		} else if err != nil {

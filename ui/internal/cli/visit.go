@@ -113,7 +113,7 @@ func (*commands) AfterApply(parsed *kong.Context, e *env) error {
 		return nil
 	}
 	if e.caller.IsGuest() && command.Hidden {
-		return e.caller.MayReach("files and programs, as " + command.Name + " does")
+		return e.caller.MayReach("files and programs, as " + command.Path() + " does")
 	}
 	values := slices.Clone(command.Positional)
 	for _, flag := range command.Flags {

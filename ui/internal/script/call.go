@@ -14,6 +14,7 @@ import (
 
 	"srmlab/runner"
 	"srmlab/ui/internal/action"
+	"srmlab/ui/internal/show"
 	"srmlab/ui/internal/study"
 )
 
@@ -25,7 +26,7 @@ type result struct {
 	Told     []string               `json:"told,omitempty"`
 	Outputs  []output               `json:"outputs,omitempty"`
 	Runtimes []runner.RuntimeChoice `json:"runtimes,omitempty"`
-	// Lacking is set if it left systems out for want of a library, and so is tried again.
+	// Lacking is set if a library was missing or a request to a model failed, so that it is tried again.
 	Lacking  bool    `json:"lacking,omitempty"`
 	Executed int     `json:"executed,omitempty"`
 	Seconds  float64 `json:"seconds,omitempty"`
@@ -175,18 +176,21 @@ func (p *pass) perform(key string, c *call, outputs []output) (r result, err err
 		}
 		defer p.kept.finish(o.Path)
 	}
-	ledger, start := &runner.Ledger{Earlier: p.earlierCubes, ShellRuntimes: true}, time.Now()
+	ledger, taken, start := &runner.Ledger{Earlier: p.earlierCubes, ShellRuntimes: true, Taken: p.taken}, len(p.taken), time.Now()
 	do := func() error { return p.Execute(runner.WithLedger(p.In(p.ctx, c.environment()), ledger), line) }
 	if p.voice.say(func() {}); c.changes() {
 		err = p.change(do)
 	} else {
 		err = do()
 	}
+	if n := len(p.taken) - taken; n > 0 {
+		p.Tell(fmt.Sprintf("the last run had the answer to %s; --redo %q asks the model afresh", show.Count(n, "request"), p.step.Name))
+	}
 	if err != nil {
 		return r, fault{p.reword(c, err.Error()), err}
 	}
 	var reused int
-	r.Printed, r.Seconds, r.Lacking = printed.Bytes(), time.Since(start).Seconds(), ledger.Lacking()
+	r.Printed, r.Seconds, r.Lacking = printed.Bytes(), time.Since(start).Seconds(), ledger.Lacking.Load()
 	r.Executed, reused, r.Runtimes = ledger.Totals()
 	if r.Outputs, err = p.gather(outputs, c.changes()); err != nil {
 		if c.changes() {

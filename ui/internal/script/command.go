@@ -291,14 +291,15 @@ func (c *call) line() []string {
 	return args
 }
 
-var flagName = lazy.Regexp(`(^|[\s(])--[a-z][a-z-]*`)
+var flagName = lazy.Regexp(`(^|[\s(])--([a-z][a-z-]*)( [A-Z]+\b)?`)
 
 // reword puts the script's names in the place of the command's flags.
 func (c Command) reword(text string) string {
 	return flagName().ReplaceAllStringFunc(text, func(found string) string {
-		before, name, _ := strings.Cut(found, "--")
-		if flag, known := c.flag(action.ScriptName(name)); known && flag.Refusal == "" {
-			return before + action.ScriptName(name) + "="
+		parts := flagName().FindStringSubmatch(found)
+		before, name, placeholder := parts[1], action.ScriptName(parts[2]), strings.TrimSpace(parts[3])
+		if flag, known := c.flag(name); known && flag.Refusal == "" {
+			return before + name + "=" + placeholder
 		}
 		return found
 	})

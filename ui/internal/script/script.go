@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"go.starlark.net/starlark"
 
@@ -127,6 +128,8 @@ type pass struct {
 	written map[string]string
 	// repeats counts how often each change has been made to the same state.
 	repeats map[string]int
+	// taken is the runner.Ledger's, for all calls.
+	taken map[time.Time]bool
 }
 
 // errAgain ends a pass that needs a state in the middle of a kept step, of which there is no cube. The next runs that step.
@@ -178,7 +181,7 @@ func Run(ctx context.Context, options Options) (Report, error) {
 
 func (r *run) newPass() *pass {
 	return &pass{
-		run: r, outside: map[string]string{}, written: map[string]string{}, repeats: map[string]int{},
+		run: r, outside: map[string]string{}, written: map[string]string{}, repeats: map[string]int{}, taken: map[time.Time]bool{},
 		study: study.New(r.Script, r.Folder, action.Version()),
 	}
 }

@@ -31,6 +31,9 @@ func (a *app) bundleExporter() exporter {
 
 // bundleEntries are for the palette.
 func (a *app) bundleEntries() []binding {
+	if a.session.IsGuest() {
+		return nil
+	}
 	return []binding{
 		{"", "", "bundle: write plain files with checksums, for publication", func() { a.exportWith(a.bundleExporter()) }},
 		{"", "", "verify: execute a bundle again, and list each cell that differs", a.askVerify},
@@ -68,7 +71,7 @@ func (a *app) showVerification(path string, v action.Verification) {
 		return "verify", nil, func(context.Context) (action.Table, error) { return t, nil }
 	}
 	s.keys = []binding{{"i", "summary", "show what was checked, and what was not", func() {
-		a.push(&textScreen{app: a, title: "summary", render: s.wrapped})
+		a.push(&printedText{&textScreen{app: a, title: "summary", render: s.wrapped}, "verify", path, action.Flags{"--summary"}})
 	}}}
 	a.push(s)
 }

@@ -114,7 +114,7 @@ func (a *app) openCoverage(title string, scope func() action.Scope, req action.C
 		"":              "No measured test fails. {C} measures the coverage that is missing.",
 		action.PerClass: "No measured test ran a class in a jar. {C} measures what is missing, and SRMLAB_CLASSPATH names the jars of Java systems.",
 	}[req.By], "No coverage is stored here. {C} measures it.")
-	s.keys = []binding{{"C", "measure", measureHelp, func() { a.measureCoverage(scope().Abstraction, func() {}) }}}
+	s.keys = []binding{{"C", a.hintFor("MeasureCoverage", "measure"), measureHelp, func() { a.measureCoverage(scope().Abstraction, func() {}) }}}
 	s.request = func() (string, action.Flags, tableQuery) {
 		name, brief := "coverage", req
 		if req.By == "" {

@@ -30,7 +30,7 @@ type exporting interface{ exporters() []exporter }
 
 func (a *app) export() {
 	if a.session.IsGuest() {
-		a.tell("over SSH an export is a command's output: %s shows this screen's, which takes --format csv and others", a.keyFor("Y"))
+		a.tell("over SSH an export is a command's output: %s shows this screen's", a.keyFor("Y"))
 		return
 	}
 	var all []exporter

@@ -61,7 +61,7 @@ func (a *app) hints() []binding {
 		if len(a.stack) > 1 {
 			last[0] = global("esc", "back")
 		} else if len(a.matrices) == 0 {
-			bindings = append(bindings, global("I", "import"), global("ctrl+f", "search for code"))
+			bindings = append(bindings, global("I", a.hintFor("Import", "import")), global("ctrl+f", a.hintFor("Search", "search for code")))
 		}
 		// On a narrow screen the screen's own keys come first.
 		if a.width > wideScreen {

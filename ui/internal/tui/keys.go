@@ -38,6 +38,9 @@ func (a *app) unless(obstacle string, bindings ...binding) []binding {
 	return bindings
 }
 
+// hintFor keeps a key out of the footer of a guest whose role lacks its action.
+func (a *app) hintFor(name, hint string) string { return either(a.session.May(name) == nil, hint, "") }
+
 // either picks a text, such as a hint, by a state.
 func either(condition bool, yes, no string) string {
 	if condition {

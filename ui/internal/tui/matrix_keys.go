@@ -14,7 +14,7 @@ func (s *matrixScreen) bindings() []binding {
 	noSystem := either(len(s.m.Systems) == 0, "there is no system yet; "+s.keyFor("A")+" adds one", "")
 	noTest := either(len(s.m.Rows) == 0, "there is no test yet; "+s.keyFor("a")+" adds one", "")
 	return slices.Concat([]binding{heading("Explore")}, s.unless(either(c.oracle != nil || s.level == oneSystem, noTest, ""),
-		binding{"enter", either(c.oracle != nil, "edit", "open"), "open the cluster, then the system, then its sheet", s.open},
+		binding{"enter", either(c.oracle != nil, s.hintFor("Expect", "edit"), "open"), "open the cluster, then the system, then its sheet", s.open},
 	), s.unless(noSystem, append(s.compareBindings(),
 		binding{"space", "mark", "mark the column, for =", func() { s.flag(s.marked) }},
 		binding{"c", either(s.folded && s.clones.folded == 0, "systems", "clusters"), "show a column for each system, or for each cluster", s.toggleFolding},
@@ -23,18 +23,18 @@ func (s *matrixScreen) bindings() []binding {
 		s.paneBinding(),
 		heading("Judge"),
 	}, s.unless(noTest,
-		binding{"e", either(c.oracle != nil, "", "expect"), "edit what the oracle expects here; on an oracle, just type", func() { s.edit("") }},
+		binding{"e", s.hintFor("Expect", either(c.oracle != nil, "", "expect")), "edit what the oracle expects here; on an oracle, just type", func() { s.edit("") }},
 		binding{"+", "", "also accept this cell's answer", s.acceptCell},
 	), []binding{
 		here.reviewBinding(),
-		{"o", "new oracle", "make a new oracle", s.newOracle},
+		{"o", s.hintFor("NewOracle", "new oracle"), "make a new oracle", s.newOracle},
 		{"O", "oracles", oraclesHelp, s.oracleMenu},
-		{"L", "label", "label the cluster, the system or the test, and keep a note", s.annotate},
+		{"L", s.hintFor("SetNote", "label"), "label the cluster, the system or the test, and keep a note", s.annotate},
 		heading("Grow"),
-		{"a", "add test", "add a test, typed as a call or in the sheet editor", s.addTest},
-		{"A", "add system", "add a system: a file, pasted text, or $EDITOR", s.addSystem},
+		{"a", s.hintFor("AddTest", "add test"), "add a test, typed as a call or in the sheet editor", s.addTest},
+		{"A", s.hintFor("AddSystem", "add system"), "add a system: a file, pasted text, or $EDITOR", s.addSystem},
 		{"x delete", "", "remove the expectation, the test or the column", s.remove},
-		{"r", "run", runHelp, s.runMissing},
+		{"r", s.hintFor("Run", "run"), runHelp, s.runMissing},
 		{"R", "", repeatHelp, func() { s.run(s.name, s.m.Repetitions+1, action.Added{}, nil) }},
 		{"E", "", "choose, compare or add an environment", s.chooseEnvironment},
 	}, here.generationBindings(func() string { return s.name }), []binding{

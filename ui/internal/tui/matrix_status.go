@@ -51,5 +51,8 @@ func (s *matrixScreen) status() (about, place string) {
 }
 
 func (a *app) missingText(cells int) string {
+	if a.session.May("Run") != nil {
+		return a.pen.Warn.On(fmt.Sprintf("%d missing", cells))
+	}
 	return a.pen.Warn.On(fmt.Sprintf("%s runs %d missing", a.keyFor("r"), cells))
 }

@@ -85,7 +85,7 @@ func (s *matrixScreen) listNotes() {
 		})
 	}
 	list.rowKeys = []binding{
-		{"e L", "edit", "edit the label and the note", onNote(s.editNote)},
+		{"e L", s.hintFor("SetNote", "edit"), "edit the label and the note", onNote(s.editNote)},
 		{"x delete", "remove", "remove the label and the note", onNote(func(n cube.Note) {
 			req := action.NoteRequest{Scope: s.scope(s.m), Kind: n.Kind, Subject: n.Name}
 			s.change(func(ctx context.Context) error {

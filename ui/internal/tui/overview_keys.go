@@ -25,7 +25,7 @@ func (s *overview) bindings() []binding {
 		{"O", "oracles", oraclesHelp, s.oracleMenu},
 		all.reviewBinding(),
 		heading("Grow, in every abstraction"),
-		{"r", "run", runHelp, func() { s.run("", 1, action.Added{}, nil) }},
+		{"r", s.hintFor("Run", "run"), runHelp, func() { s.run("", 1, action.Added{}, nil) }},
 		{"R", "", repeatHelp, func() { s.run("", s.repetitions()+1, action.Added{}, nil) }},
 		{"x", "", "remove the systems that fail, repeat a source or lack a tag", func() { s.offer("Remove", s.selections(s.wholeScope())...) }},
 	}, all.generationBindings(s.cursorName), []binding{

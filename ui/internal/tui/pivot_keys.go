@@ -33,7 +33,7 @@ func (s *pivotScreen) bindings() []binding {
 			s.still.remark = "there is nothing to transpose"
 			s.grid.Row, s.grid.Column = s.grid.Column-s.grid.Labels, s.grid.Row+s.grid.Labels
 		}},
-		{"S", "save view", "keep this pivot in the cube, as a saved view", s.saveView},
+		{"S", s.hintFor("SaveView", "save view"), "keep this pivot in the cube, as a saved view", s.saveView},
 	}, s.statisticsBindings(), s.finder.bindings(s.app, &s.grid), movement(&s.grid))
 }
 

@@ -41,7 +41,7 @@ func (a *app) showScript() {
 			if err != nil {
 				a.fail("%v", err)
 			} else if a.undisturbed(from) {
-				a.push(a.newListing("recording", r.Text, "python"))
+				a.push(&printedText{textScreen: a.newListing("recording", r.Text, "python"), name: "script"})
 				a.tell("%s", summaryOf(r))
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 func (s *matrixScreen) repairBindings() []binding {
 	_, c := s.at()
-	return []binding{{"F", either(s.fails(c), "repair", ""), "repair: look for one-edit patches of this column, or of all", func() {
+	return []binding{{"F", s.hintFor("Repair", either(s.fails(c), "repair", "")), "repair: look for one-edit patches of this column, or of all", func() {
 		var systems []string
 		if s.fails(c) {
 			for _, system := range c.systems {

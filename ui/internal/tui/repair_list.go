@@ -69,8 +69,8 @@ func (a *app) openRepairs(all action.Repairs, req action.RepairRequest) {
 
 func (s *repairList) patchKeys() []binding {
 	return []binding{
-		{"a", "add as system", "take the patch as a new system", func() { s.withPatch(s.accept) }},
-		{"w", "write to file", "write the patch into the system's file", func() { s.withPatch(func(p listedPatch) { s.write(p, "") }) }},
+		{"a", s.hintFor("AcceptPatch", "accept"), "accept the patch as a new system", func() { s.withPatch(s.accept) }},
+		{"w", s.hintFor("WritePatch", "write to file"), "write the patch into the system's file", func() { s.withPatch(func(p listedPatch) { s.write(p, "") }) }},
 		{"m", "matrix", "open the matrix of the patches, beside their originals", func() { s.withPatch(s.openMatrix) }},
 		{"t", "", "add the call on which the patches disagree as a test", func() { s.withPatch(s.addTest) }},
 	}
@@ -128,9 +128,8 @@ func (s *repairList) follow() {
 			if key.Disagreement != nil {
 				note = "! " + note + " (t makes that a test)"
 			}
-			for _, line := range key.pen.Wrapped(note, key.width-2, 3) {
-				lines = append(lines, " "+key.pen.Warn.On(line))
-			}
+			lines = key.pen.Paragraph(show.Text(note), key.pen.Warn, key.width)
+			lines = lines[:min(len(lines), 3)]
 		}
 		if key.index < 0 {
 			return lines

@@ -51,7 +51,7 @@ func (s *reviewScreen) bindings() []binding {
 		{"tab", "", paneHelp, s.asking(func(*query.Question) { s.panes.binding().run() })},
 	}...)
 	for i, b := range keys {
-		if s.question == nil && b.keys != "u" {
+		if s.question == nil && b.keys != "u" || s.session.May("Expect") != nil && !slices.Contains([]string{"s", "v", "m"}, b.keys) {
 			keys[i].hint = ""
 		}
 	}

@@ -29,16 +29,16 @@ func (s *foundScreen) bindings() []binding {
 	idle := s.searchOf(s.name) == nil
 	return slices.Concat([]binding{
 		{"enter", either(ok, "open", ""), "open the adapter, with its source and its rows", with(s.open)},
-		{"+", either(ok && c.Verdict != query.Pass && c.Verdict != query.Incomplete, "accept", ""), "also accept this adapter's answers, in a relaxed oracle", with(s.relax)},
-		{"r", either(idle && s.found.Undecided != nil, "run undecided", ""), "run undecided adapters, and measure the coverage that ranks", func() {
+		{"+", s.hintFor("Accept", either(ok && c.Verdict != query.Pass && c.Verdict != query.Incomplete, "accept", "")), "also accept this adapter's answers, in a relaxed oracle", with(s.relax)},
+		{"r", s.hintFor("CompleteMatches", either(idle && s.found.Undecided != nil, "run undecided", "")), "run undecided adapters, and measure the coverage that ranks", func() {
 			s.measured = s.measured || action.NeedsCoverage(s.criteria)
 			s.completeMatches(s.name)
 		}},
 		{"m", either(ok, "matrix", ""), "open the whole matrix", with(func(c action.Candidate) { s.openMatrix(c) })},
-		{"U", either(ok, "source", ""), classHelp, with(func(c action.Candidate) { s.showClass(s.name, c.System) })},
+		{"U", s.hintFor("ClassSource", either(ok, "source", "")), classHelp, with(func(c action.Candidate) { s.showClass(s.name, c.System) })},
 		{"#", either(ok, "rank", ""), "choose the criteria that rank the matches", with(func(action.Candidate) { s.pickCriteria() })},
 		{"c", either(ok, either(s.allAdapters, "classes", "adapters"), ""), "show a row for each adapter, or for each class", with(func(action.Candidate) { s.allAdapters = !s.allAdapters })},
-		{"e", either(s.found.Matrix == nil, "search", "search again"), "change the search, and run it again", func() { s.openSearch(false) }},
+		{"e", s.hintFor("Search", either(s.found.Matrix == nil, "search", "search again")), "change the search, and run it again", func() { s.openSearch(false) }},
 		{"ctrl+l", "", likeHelp, func() { s.openSearch(true) }},
 		{"O", "", "choose the oracle", func() { s.offer("Oracles", s.oracleChoices()...) }},
 		{"x delete", "", "remove what the search found", s.remove},

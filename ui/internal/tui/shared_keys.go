@@ -25,7 +25,7 @@ const (
 // generationBindings add tests. cursor names the abstraction whose precondition is offered.
 func (r extent) generationBindings(cursor func() string) []binding {
 	return []binding{
-		{"S", "generate", "generate tests on which systems that pass disagree", func() { r.generate(r.name, defaultGeneration()) }},
+		{"S", r.hintFor("Generate", "generate"), "generate tests on which systems that pass disagree", func() { r.generate(r.name, defaultGeneration()) }},
 		{"ctrl+g", "", "generate tests with other settings; edit preconditions", func() { r.offerGeneration(r.name, cursor(), "") }},
 		{"@", "", "ask a language model for tests or systems", func() { r.offerModel(r.name, "") }},
 	}

@@ -102,7 +102,7 @@ func (s *sheetScreen) status() (about, place string) {
 func (s *sheetScreen) bindings() []binding {
 	return slices.Concat([]binding{
 		{"enter", "whole value", "show the cell whole", s.open},
-		{"e", "expect", "edit what the oracle expects on this row", func() {
+		{"e", s.hintFor("Expect", "expect"), "edit what the oracle expects on this row", func() {
 			first, _ := s.m.RowsOf(s.test)
 			s.grid.Column = 1
 			s.editExpectation(s.m, first+s.grid.Row, "")

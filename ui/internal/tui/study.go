@@ -28,7 +28,7 @@ type Studies struct {
 // openSteps lists the steps of the study that is open, or else asks for one.
 func (a *app) openSteps() {
 	switch studies := a.options.Studies; {
-	case !a.allowed(a.session.MayReach("files")):
+	case !a.allowed(a.session.MayReach("studies; the palette's recording shows how this cube was made")):
 	case studies == nil:
 		a.fail("this workbench has joined another process's cube; open the study in a terminal of its own")
 	case studies.Folder == "":

@@ -31,6 +31,16 @@ type textScreen struct {
 	pattern  string
 }
 
+// printedText is a text that a command prints, from the cube unless it has another source.
+type printedText struct {
+	*textScreen
+	name, source string
+	flags        action.Flags
+}
+
+func (s *printedText) command() (string, action.Flags) { return s.name, s.flags }
+func (s *printedText) commandSource() string           { return s.source }
+
 // newProse shows paragraphs of plain text.
 func (a *app) newProse(title, text string) *textScreen {
 	return &textScreen{app: a, title: title, render: func(p *draw.Pen, width int) []string {

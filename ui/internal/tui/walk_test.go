@@ -30,6 +30,8 @@ type walker struct {
 	met  strings.Builder
 	// local keeps the walk off the matrix, and off the keys that all screens have.
 	local bool
+	// refused says that the last key is not for the walker's role.
+	refused bool
 	// barren has the code of the choices that opened nothing in an earlier walk, and did not refuse either.
 	barren map[uintptr]bool
 }
@@ -150,7 +152,9 @@ func (w *walker) visitScreen() {
 			keys[key] = true
 		}
 		key, _, _ := strings.Cut(b.firstKey(), "-9")
-		w.try(key)
+		if w.try(key) && w.refused && b.hint != "" {
+			w.complain("the footer offers %s, which this role may not use", key)
+		}
 	}
 	w.tryUnbound()
 }
@@ -185,6 +189,7 @@ func (w *walker) try(key string) (led bool) {
 	if w.press(key); slices.Equal(before, w.frame()) && !w.quit {
 		w.complain("the key shows nothing")
 	}
+	refused := strings.HasPrefix(w.notice.text, action.ErrDenied.Error())
 	if led = w.notice.failed; !w.quit && (!slices.Contains(w.stack[:len(w.stack)-1], w.top()) && w.top() != top || w.menu != nil && w.menu != menu || w.prompt != nil && w.prompt != prompt) {
 		led = true
 		w.visit()
@@ -192,7 +197,7 @@ func (w *walker) try(key string) (led bool) {
 		w.checkAdvice()
 	}
 	restore()
-	w.path = w.path[:len(w.path)-1]
+	w.path, w.refused = w.path[:len(w.path)-1], refused
 	return led
 }
 
