@@ -17,7 +17,7 @@ const maxPatches = 100
 type repairCommands struct {
 	Mutate mutateCommand `cmd:"" help:"Add mutants of systems to a cube and run them, to see how strong the tests are."`
 	Repair repairCommand `cmd:"" help:"Look for one-edit patches of the systems that fail."`
-	Accept acceptCommand `cmd:"" help:"Take a patch as a new system, or write it into the system's file."`
+	Accept acceptCommand `cmd:"" help:"Accept a patch as a new system, or write it into the system's file."`
 }
 
 // searchFlags steer the search for patches.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"srmlab/query"
+	"srmlab/ui/internal/action"
 	"srmlab/ui/internal/config"
 )
 
@@ -142,7 +143,7 @@ func (a *app) clash(s screen) error {
 
 // CheckKeys returns the first mistake in the user's keys: an unknown screen or action, or a clash.
 func CheckKeys(keys []config.Rebinding) error {
-	a := newApp(context.Background(), nil, Options{Keys: keys})
+	a := newApp(context.Background(), new(action.Session), Options{Keys: keys})
 	screens := namedScreens(a)
 	names := slices.Sorted(maps.Keys(screens))
 	for _, r := range keys {

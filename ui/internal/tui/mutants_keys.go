@@ -25,7 +25,7 @@ func (s *mutantList) bindings() []binding {
 	}
 	return slices.Concat([]binding{
 		{"enter", "kill matrix", "open the kill matrix at this mutant", with(s.openMatrix)},
-		{"a", adding, "add a test, and run it on the mutants", with(s.addTest)},
+		{"a", s.hintFor("AddTest", adding), "add a test, and run it on the mutants", with(s.addTest)},
 		{"b", "scores", "show mutation scores by system, operator, test tag or line", func() { s.openScores(s.request(), s.kills.Groupings()) }},
 		{"t", "tests", "show what each test kills, and a minimal suite", func() { s.openStrength(s.request()) }},
 		{"&", "filter", "filter by status, name, operator or change", func() { s.filterBy("filter", &s.filter) }},

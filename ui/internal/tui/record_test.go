@@ -14,7 +14,7 @@ func TestTheRecordingIsShownAndWrittenWithItsExports(t *testing.T) {
 	s, err := action.OpenSamples(t.Context())
 	check(t, err)
 	u := start(t, s, 80, 24).press("/", "gcd", "enter", "enter", "e", "ctrl+u", "77", "enter", "ctrl+e", "v", "ctrl+u", "gcd.md", "enter")
-	u.press(":", "recording show", "enter").sees("import_(samples=True)", `value="77"`, "3 calls")
+	u.press(":", "recording show", "enter").sees("import_(samples=True)", `value="77"`, "3 calls").press("Y").sees("copied: srmlab script")
 	u.press("esc", "ctrl+e", "s", "enter").sees("wrote 3 calls to samples.star")
 	if text, _ := os.ReadFile("samples.star"); !strings.Contains(string(text), `matrix(abstraction="gcd", `) || !strings.Contains(string(text), `output="gcd.md")`) {
 		t.Errorf("the script is:\n%s", text)

@@ -78,7 +78,7 @@ func TestTheKeyReferenceMatchesTheBindings(t *testing.T) {
 		keys(step[0], after(step[1]))
 	}
 	keys("Mutants", (&mutantList{app: u.app}).bindings())
-	keys("Patches", (&repairList{}).patchKeys())
+	keys("Patches", (&repairList{tableScreen: &tableScreen{app: u.app}}).patchKeys())
 	keys("Report of generated tests", (&generatedReport{}).reportKeys())
 	keys("Matches of a search", (&foundScreen{app: u.app}).bindings())
 	corpus := &corpusScreen{tableScreen: &tableScreen{}}

@@ -10,6 +10,10 @@ func TestAFixIsShownAcceptedAndWritten(t *testing.T) {
 	needPython(t)
 	u := onStudy(t, 80, 24, "calls.txt", "f(2, 2) -> 4\n", "systems/a.py", "def f(a, b):\n    return a - b\n")
 	u.press("F").sees("› patches", "a - b → a + b", "a - b → a * b", "+ return a + b", "disagree on f(")
+	// The list takes its keys when it opens, so it is given an editor's for the walk.
+	list, owner := u.top().(*repairList), u.session
+	u.session = owner.Admit(t.Context(), action.Caller{Name: "ed", Guest: action.Editor})
+	list.keys, u.session = list.patchKeys(), owner
 	u.walkHere(action.Editor)
 	u.press("j", "m").sees("matrix of patches", "a.py+2", "+ return a * b")
 	u.press("a", "f(5, 2)", "enter").sees("25").misses("missing").press("u", "esc", "k").sees("a - b → a + b")

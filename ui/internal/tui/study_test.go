@@ -45,5 +45,5 @@ func TestNoKeyOfAVerificationIsDead(t *testing.T) {
 	verify := func() *user { return u.press(":", "verify", "enter", "ctrl+u", "b", "enter") }
 	verify().sees("verified: 1 cell").walkHere(noGuest).press("esc")
 	write(t, "b/stray.txt", "")
-	verify().sees("extra-file").walkHere(noGuest)
+	verify().sees("extra-file").walkHere(noGuest).press("i", "Y").sees("copied: srmlab verify b --summary")
 }
