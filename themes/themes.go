@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
-	"srmlab/cube/lazy"
-
 	"github.com/BurntSushi/toml"
 	"github.com/alecthomas/chroma/v2/styles"
+
+	"srmlab/cube/lazy"
 )
 
 //go:embed *.toml

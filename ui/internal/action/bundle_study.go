@@ -83,8 +83,6 @@ func (caller Caller) BundleStudy(ctx context.Context, req BundleStudyRequest) (b
 	return b, errors.Join(err, s.Close())
 }
 
-func withoutFolders(text string) string { return folders.ReplaceAllString(text, "$1…/") }
-
 func describeStudy(ran study.Study, step study.Step) (req bundle.Request, err error) {
 	d := bundledStudy{Step: step.Name, Program: ran.Program, Parameters: map[string]string{}, Inputs: []study.File{}, Outputs: []bundledFile{}}
 	var places bundle.Namer

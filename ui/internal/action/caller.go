@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"time"
 
+	"srmlab/cube/lazy"
 	"srmlab/ui/internal/paths"
 )
 
@@ -28,11 +28,13 @@ type Caller struct {
 // IsGuest reports whether the caller is anyone but the owner.
 func (c Caller) IsGuest() bool { return c.Guest != 0 }
 
-var folders = regexp.MustCompile(`(^|[\s"'(=])/(?:[^\s/"']+/)+`)
+var folders = lazy.Regexp(`(^|[\s"'(=])/(?:[^\s/"']+/)+`)
+
+func withoutFolders(text string) string { return folders().ReplaceAllString(text, "$1…/") }
 
 type discreet struct{ error }
 
-func (d discreet) Error() string { return folders.ReplaceAllString(d.error.Error(), "$1…/") }
+func (d discreet) Error() string { return withoutFolders(d.error.Error()) }
 
 func (d discreet) Unwrap() error { return d.error }
 

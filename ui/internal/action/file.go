@@ -84,7 +84,9 @@ func (s *Session) CheckTarget(path string) error {
 	return CheckTarget(path, append([]string{s.cube.Path()}, s.sources...)...)
 }
 
-var importable = lazy.Regexp(`(?i)\.(csv|tsv|xlsx|jsonl?|parquet|gz|txt|lql|py|java|js|go)$`)
+const importablePattern = `(?i)\.(csv|tsv|xlsx|jsonl?|parquet|gz|txt|lql|py|java|js|go)$`
+
+var importable = lazy.Regexp(importablePattern)
 
 // CheckTarget refuses a path at which a file would destroy a cube or one of the sources, which may be folders.
 func CheckTarget(path string, sources ...string) error {

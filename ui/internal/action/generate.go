@@ -121,7 +121,7 @@ func (s *Session) Generate(ctx context.Context, req GenerateRequest) (Generated,
 		if err := g.begin(ctx); err != nil {
 			return g.report, err
 		}
-		if jobIn(ctx).logged.Load() || in != nil {
+		if jobIn(ctx).logged() || in != nil {
 			outlast(ctx)
 		}
 		find := g.search

@@ -34,7 +34,7 @@ const (
 	stampedEntries = 100_000
 )
 
-var stamped = lazy.Regexp(importable().String() + `|\.(xml|ndjson|jar)$`)
+var stamped = lazy.Regexp(importablePattern + `|\.(xml|ndjson|jar)$`)
 
 // stampOf sums up a file, or what an import might read in a folder.
 func stampOf(path string) string {

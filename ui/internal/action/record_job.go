@@ -21,12 +21,14 @@ type jobEntry struct {
 	turn turn
 	// number is 0 until it is written.
 	number atomic.Int64
-	// logged is set by any change, cells by one of cells or their coverage, and beyondCells by any other.
-	logged, cells, beyondCells atomic.Bool
+	// cells is set by a change of cells or their coverage, and beyondCells by any other.
+	cells, beyondCells atomic.Bool
 
 	sync.Mutex
 	calls []call
 }
+
+func (j *jobEntry) logged() bool { return j.cells.Load() || j.beyondCells.Load() }
 
 type jobKey struct{}
 
@@ -100,14 +102,15 @@ func recorded[R any](s *Session, spell func(*cube.Tx, RunRequest) []call, work f
 		}
 		result, err = work(ctx, run)
 
-		calls, changed, same := j.stated(err == nil), j.logged.Load(), func(a, b cube.Stamp) bool { return a == b }
+		calls, same := j.stated(err == nil), func(a, b cube.Stamp) bool { return a == b }
 		if err != nil && !j.beyondCells.Load() && len(calls) > 0 && calls[0].Command != "run" {
 			// It got no further than the cells that were missing, and may fail again.
 			calls = []call{newCall("run", append(in(run.Abstraction), stated.limits()...))}
 			calls[0].Unfinished = true
-			changed, same = j.cells.Load(), func(a, b cube.Stamp) bool { return a.Recorded == b.Recorded }
+			same = func(a, b cube.Stamp) bool { return a.Recorded == b.Recorded }
 		}
 		ctx = context.WithoutCancel(ctx)
+		changed := j.logged()
 		fault := s.cube.View(ctx, func(tx *cube.Tx) error {
 			changed = changed || j.number.Load() != 0 && !maps.EqualFunc(before, tx.Stamps(), same) || run.Timeout != 0 && (runner.Options{}).Settled(tx).Timeout != limit
 			return nil
@@ -156,7 +159,7 @@ func (s *Session) updateJob(ctx context.Context, j *jobEntry, fn func(tx *cube.T
 
 // noteChange puts one of a job's transactions down to it.
 func (s *Session) noteChange(ctx context.Context, tx *cube.Tx, j *jobEntry, what string) {
-	if j.logged.Store(true); what == "run" || what == "coverage" {
+	if what == "run" || what == "coverage" {
 		j.cells.Store(true)
 	} else {
 		j.beyondCells.Store(true)

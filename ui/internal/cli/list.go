@@ -75,10 +75,10 @@ func (l listing) warnIfNotRun(e *env, s *action.Session) {
 		return
 	}
 	all, _ := s.Matrices(e, l.scope("")) // the command has reported any error
-	switch {
+	switch why := action.WhyNoCell(all); {
 	case slices.ContainsFunc(all, func(m *query.Matrix) bool { return len(m.Clusters) > 0 }) || l.Derived != "":
-	case action.WhyNoCell(all) != "":
-		e.tell("%s", action.WhyNoCell(all))
+	case why != "":
+		e.tell("%s", why)
 	case e.script != nil && s == e.held:
 		e.tell("nothing has run by this step; run() does that")
 	case study.Is(filepath.Dir(s.Path())):

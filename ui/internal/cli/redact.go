@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"srmlab/cube/lazy"
-
 	"github.com/alecthomas/kong"
+
+	"srmlab/cube/lazy"
 )
 
 // The tag secret marks a flag whose value is a credential, and secret:"url" an address that may hold one.

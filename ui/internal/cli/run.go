@@ -141,8 +141,9 @@ func (c runCommand) Run(e *env) error {
 			return err
 		}
 		if summary.Planned == 0 && summary.Warnings == nil && !c.forPrograms() {
-			if all, _ := s.Matrices(e, action.Scope{Abstraction: c.Abstraction}); action.WhyNoCell(all) != "" {
-				e.tell("%s", action.WhyNoCell(all))
+			all, _ := s.Matrices(e, action.Scope{Abstraction: c.Abstraction})
+			if why := action.WhyNoCell(all); why != "" {
+				e.tell("%s", why)
 			}
 		}
 		t := action.Table{

@@ -8,27 +8,14 @@ import (
 	"srmlab/ui/internal/show"
 )
 
-// follows shows each count until there are no more.
-func (s *waitScreen) follows(latest <-chan [2]int) {
-	s.background(func(context.Context) reply {
-		count, open := <-latest
-		return func() {
-			if open {
-				s.doing = fmt.Sprintf("Read %d of %s", count[0], show.Count(count[1], "artifact"))
-				s.follows(latest)
-			}
-		}
-	})
-}
-
 // index changes a corpus, and then calls then unless that failed.
 func (a *app) index(req action.IndexRequest, then func()) {
 	s := &waitScreen{title: "index", doing: "Reading what has changed", stopping: "keeps what is done",
 		stopped: "what was read is stored, and indexing again carries on"}
-	latest := make(chan [2]int, 1)
+	latest := make(chan reply, 1)
 	req.Progress = func(done, all int) {
 		select {
-		case latest <- [2]int{done, all}:
+		case latest <- func() { s.doing = fmt.Sprintf("Read %d of %s", done, show.Count(all, "artifact")) }:
 		default:
 		}
 	}
@@ -45,5 +32,5 @@ func (a *app) index(req action.IndexRequest, then func()) {
 			a.tell("%s", withWarnings(done.String(), done.Warnings))
 		}, err
 	})
-	s.follows(latest)
+	a.listen(latest)
 }

@@ -27,15 +27,15 @@ func (s *reviewScreen) asking(run func(q *query.Question)) func() {
 func (s *reviewScreen) bindings() []binding {
 	// The digits reach typed, since one binding cannot tell its keys apart.
 	digits := func() { s.tell("press the number that stands before an answer") }
-	keys := []binding{{"1-9", "answer", "expect the answer of that number", digits}}
+	keys := []binding{{"1-9", s.hintFor("Expect", "answer"), "expect the answer of that number", digits}}
 	if s.several {
-		keys = []binding{{"1-9", "pick", "pick an answer, or leave it out again", digits}, {"enter", "accept these", "accept the picked answers", s.asking(s.acceptPicked)}}
+		keys = []binding{{"1-9", s.hintFor("Expect", "pick"), "pick an answer, or leave it out again", digits}, {"enter", s.hintFor("Expect", "accept these"), "accept the picked answers", s.asking(s.acceptPicked)}}
 	}
 	keys = append(keys, []binding{
-		{"+", "several", "accept several answers: pick them, then enter", s.asking(func(*query.Question) { s.several, s.picked = !s.several, nil })},
-		{"e", "type", "type another expectation", s.asking(s.typeAnswer)},
+		{"+", s.hintFor("Expect", "several"), "accept several answers: pick them, then enter", s.asking(func(*query.Question) { s.several, s.picked = !s.several, nil })},
+		{"e", s.hintFor("Expect", "type"), "type another expectation", s.asking(s.typeAnswer)},
 		{"s", "skip", "leave this row open", s.asking(func(q *query.Question) { s.skipped[idOf(q.Dispute)], s.turn = true, s.turn+1 })},
-		{"u", "undo", "take back the last answer, and ask again", func() { s.undo("undid", s.session.Undo) }},
+		{"u", s.hintFor("Undo", "undo"), "take back the last answer, and ask again", func() { s.undo("undid", s.session.Undo) }},
 		{"enter", "", "expect the answer under the cursor", s.asking(func(*query.Question) { s.choose(s.grid.Row) })},
 		{"space", "", "pick the answer under the cursor, as one of several", s.asking(func(*query.Question) {
 			s.several = true
@@ -51,7 +51,7 @@ func (s *reviewScreen) bindings() []binding {
 		{"tab", "", paneHelp, s.asking(func(*query.Question) { s.panes.binding().run() })},
 	}...)
 	for i, b := range keys {
-		if s.question == nil && b.keys != "u" || s.session.May("Expect") != nil && !slices.Contains([]string{"s", "v", "m"}, b.keys) {
+		if s.question == nil && b.keys != "u" {
 			keys[i].hint = ""
 		}
 	}
